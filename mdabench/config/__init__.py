@@ -1,0 +1,1 @@
+"""From Hydra overrides to a list of runs."""

@@ -1,0 +1,36 @@
+"""Array types, and arrays that nobody can write to."""
+
+import hashlib
+import json
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Matrix: TypeAlias = NDArray[np.floating[Any]]
+Vector: TypeAlias = NDArray[np.floating[Any]]
+Scores: TypeAlias = NDArray[np.floating[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+Side: TypeAlias = Literal["mirna", "disease"]
+
+SIDES: tuple[Side, Side] = ("mirna", "disease")
+
+
+def frozen(values: ArrayLike) -> Matrix:
+    """A float64 copy backed by `bytes`, so that even `setflags` cannot make it writable."""
+    array = np.asarray(values, dtype=np.float64)
+    return np.frombuffer(array.tobytes()).reshape(array.shape)
+
+
+def digest(*parts: object) -> str:
+    """A short, stable fingerprint of arrays, bytes and JSON-like values."""
+    total = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            total.update(f"{part.dtype}{part.shape}".encode())
+            part = part.tobytes()
+        if not isinstance(part, bytes):
+            part = json.dumps(part, sort_keys=True, default=str).encode()
+        total.update(hashlib.sha256(part).digest())
+    return total.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Protocols, ranking, metrics, statistics, tuning and the fold runner."""

@@ -1,0 +1,1 @@
+"""Stored runs, and everything made from them: tables, figures, the report, MLflow."""
