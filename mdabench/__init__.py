@@ -42,7 +42,7 @@ __all__ = [
     "predict",
 ]
 
-# Imported on first use: a plugin or a worker that needs only the interfaces does not pay for pandas and Hydra.
+# Imported on first use: a worker that needs only the interfaces does not pay for pandas and Hydra.
 _WORKFLOWS = {"compare": "compare", "load_dataset": "load", "predict": "predict"}
 
 

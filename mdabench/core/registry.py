@@ -55,7 +55,7 @@ class Registry:
 def load_registry(files: Iterable[str | Path] = ()) -> Registry:
     """Every installed plugin, and those in the given files. One that is broken stops no other."""
     registry = Registry()
-    # Bundled plugins come first, so that another package cannot take one's name, the yardstick's least of all.
+    # Bundled plugins come first, so that no other package can take the yardstick's name.
     for entry in sorted(
         entry_points(group="mdabench"), key=lambda e: getattr(e.dist, "name", "") != "mdabench"
     ):
