@@ -43,11 +43,12 @@ class DLRMC(Predictor):
             target = U.T @ (2 * beta * A * (1 - X) + beta * X) @ V
             smooth = (target + mu * J - Y) / (curvature + beta + mu)
             X, previous = U @ smooth @ V.T, X
+            starts_sweep = step % len(penalties) == 0
             Z = mu * smooth + Y
             squares, W = np.linalg.eigh(Z.T @ Z)
             Y = Z @ (W / np.sqrt(np.maximum(squares, 1)) @ W.T)
             J = (Z - Y) / mu
-            if np.linalg.norm(X - previous) + np.linalg.norm(J - smooth) <= self.tolerance * max(
+            if starts_sweep and np.linalg.norm(X - previous) + np.linalg.norm(J - smooth) <= self.tolerance * max(
                 np.linalg.norm(X), 1e-6
             ):
                 break
