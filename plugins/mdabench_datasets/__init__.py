@@ -1,1 +1,11 @@
-"""Bundled plugins."""
+"""The built-in datasets, and the reader of a user's own files."""
+
+from mdabench import hookimpl
+from mdabench_datasets.demo import Demo
+from mdabench_datasets.hmdd import Hmdd1, Hmdd2, Hmdd3, Hmdd4
+from mdabench_datasets.jiang2010 import Jiang2010
+
+
+@hookimpl
+def mdabench_datasets() -> list[type]:
+    return [Demo, Hmdd1, Hmdd2, Hmdd3, Hmdd4, Jiang2010]

@@ -1,1 +1,26 @@
-"""Bundled plugins."""
+"""Similarities between miRNAs, and between diseases."""
+
+from mdabench import hookimpl
+from mdabench_similarities.functional import Functional
+from mdabench_similarities.integrated import Integrated
+from mdabench_similarities.mirbase import Family, Sequence
+from mdabench_similarities.profiles import Gip, Hamming
+from mdabench_similarities.semantic import Semantic, Semantic2
+from mdabench_similarities.stored import DiseaseFunction, Misim2010, Supplied
+
+
+@hookimpl
+def mdabench_similarities() -> list[type]:
+    return [
+        Functional,
+        Semantic,
+        Semantic2,
+        Gip,
+        Hamming,
+        Integrated,
+        Family,
+        Sequence,
+        Misim2010,
+        DiseaseFunction,
+        Supplied,
+    ]

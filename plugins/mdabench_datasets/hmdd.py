@@ -1,0 +1,154 @@
+"""Benchmarks drawn from the Human microRNA Disease Database, as the papers that use them have them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+from mdabench import Dataset, Matrix, PairList, SideInformation
+from mdabench.data import fetch
+from mdabench_datasets import sources
+from mdabench_datasets.annotate import MIRBASE, annotate, read_families
+from mdabench_datasets.evidence import RealDataset, hmdd31_new_pairs, read_rows
+from mdabench_datasets.mesh import Mesh
+
+
+@dataclass
+class Hmdd1(RealDataset):
+    """HMDD v1.0: 271 miRNAs, 137 diseases, 1395 pairs. The "prediction dataset" of LSGSP."""
+
+    citation = "Lu et al., PLoS ONE 2008;3:e3420; as processed by Wang et al., Bioinformatics 2010;26:1644"
+
+    def load(self) -> Dataset:
+        pairs, mirna_file, disease_file, semantic, misim, *_ = fetch(
+            sources.HMDD1_PAIRS,
+            sources.HMDD1_MIRNAS,
+            sources.HMDD1_DISEASES,
+            sources.HMDD1_SEMANTIC,
+            sources.HMDD1_MISIM,
+            sources.MESH_TREE,
+            *MIRBASE,
+        )
+        mirnas, diseases = read_names(mirna_file), read_names(disease_file)
+        known = replace(
+            annotate(mirnas, diseases),
+            mirna_matrices={"misim2010": read_misim(misim)},
+            disease_matrices={"semantic": np.loadtxt(semantic)},
+            leaky=["misim2010"],
+        )
+        return Dataset(_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+
+
+@dataclass
+class Hmdd2(RealDataset):
+    """HMDD v2.0: 495 miRNAs, 383 diseases, 5430 pairs. The benchmark of most papers."""
+
+    citation = (
+        "Li et al., Nucleic Acids Res 2014;42:D1070; as packaged by Chen et al., Bioinformatics 2018;34:4256"
+    )
+
+    def load(self) -> Dataset:
+        pairs, mirna_file, disease_file, semantic, semantic2, misim, skf_file, families = fetch(
+            sources.HMDD2_PAIRS,
+            sources.HMDD2_MIRNAS,
+            sources.HMDD2_DISEASES,
+            sources.HMDD2_SEMANTIC,
+            sources.HMDD2_SEMANTIC2,
+            sources.HMDD2_MISIM,
+            sources.HMDD2_SKF,
+            sources.MIRBASE_FAMILIES,
+        )
+        mirnas, diseases = read_names(mirna_file), read_names(disease_file)
+        # The same file's miRNA_Function_S was computed from all 5430 pairs, so it is never read.
+        skf = scipy.io.loadmat(skf_file, variable_names=["miRNA_Sequences_Needle_S", "disease_Function_S"])
+        known = SideInformation(
+            mirna_matrices={"misim2010": read_misim(misim), "sequence": skf["miRNA_Sequences_Needle_S"]},
+            disease_matrices={
+                "semantic": np.loadtxt(semantic),
+                "semantic2": np.loadtxt(semantic2),
+                "disease_function": skf["disease_Function_S"],
+            },
+            families=read_families(families, mirnas),
+            leaky=["misim2010"],
+        )
+        return Dataset(_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+
+    def later_release(self) -> PairList:
+        return hmdd31_new_pairs()
+
+
+@dataclass
+class Hmdd3(RealDataset):
+    """HMDD v3.2: 853 miRNAs, 591 diseases, 12446 pairs."""
+
+    citation = "Huang et al., Nucleic Acids Res 2019;47:D1013; as processed by Tang et al. 2021 (MMGCN)"
+
+    def load(self) -> Dataset:
+        matrix, mirna_file, disease_file, semantic, sequences, *_ = fetch(
+            sources.HMDD3_MATRIX,
+            sources.HMDD3_MIRNAS,
+            sources.HMDD3_DISEASES,
+            sources.HMDD3_SEMANTIC,
+            sources.HMDD3_SEQUENCES,
+            sources.MESH_TREE,
+            *MIRBASE,
+        )
+        mirnas, diseases = ([row[0] for row in read_rows(f, ",")[1:]] for f in (mirna_file, disease_file))
+        known = replace(
+            annotate(mirnas, diseases),
+            disease_matrices={"semantic": np.loadtxt(semantic, delimiter=",")},
+            sequences={row[0]: row[1] for row in read_rows(sequences, ",")},
+        )
+        return Dataset(np.loadtxt(matrix, delimiter=","), mirnas, diseases, known, self.name, self.citation)
+
+
+@dataclass
+class Hmdd4(RealDataset):
+    """HMDD v4.0: 1119 miRNAs, 1456 diseases, 21213 pairs."""
+
+    citation = "Cui et al., Nucleic Acids Res 2024;52:D1327; as processed for SynergyMD"
+
+    def load(self) -> Dataset:
+        pairs, mesh_file, *_ = fetch(sources.HMDD4_PAIRS, sources.MESH_TREE, *MIRBASE)
+        headings = Mesh.from_table(mesh_file).names
+        named = [(mirna, headings.get(mesh_id, mesh_id)) for mirna, mesh_id in np.load(pairs).tolist()]
+        associations, mirnas, diseases = named_pairs(named)
+        known = annotate(mirnas, diseases)
+        note = (
+            f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases are not in the MeSH "
+            "tree of 2015. They keep their ids for names, and have no semantic similarity to any other."
+        )
+        return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=[note])
+
+
+def read_names(path: Path) -> list[str]:
+    """The second column of a workbook, untrimmed: three diseases of v2.0 differ only by a trailing space."""
+    import pandas as pd
+
+    return [str(name) for name in pd.read_excel(path, header=None, engine="calamine")[1]]
+
+
+def read_misim(path: Path) -> Matrix:
+    """MISIM 2010, symmetrised: as distributed, some cells differ from their mirror image by 1e-4."""
+    matrix: Matrix = np.loadtxt(path)
+    return (matrix + matrix.T) / 2
+
+
+def named_pairs(pairs: Sequence[tuple[str, str]]) -> tuple[Matrix, list[str], list[str]]:
+    """The association matrix of (miRNA, disease) pairs, and its names in sorted order."""
+    (mirnas, rows), (diseases, columns) = (
+        np.unique(names, return_inverse=True) for names in np.array(pairs).T
+    )
+    associations = np.zeros((len(mirnas), len(diseases)))
+    associations[rows, columns] = 1
+    return associations, mirnas.tolist(), diseases.tolist()
+
+
+def _numbered_pairs(path: Path) -> Matrix:
+    """From lines of miRNA number and disease number, both counted from 1."""
+    pairs = np.loadtxt(path, dtype=int)
+    associations = np.zeros(pairs.max(axis=0))
+    associations[pairs[:, 0] - 1, pairs[:, 1] - 1] = 1
+    return associations

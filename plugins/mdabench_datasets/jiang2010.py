@@ -1,0 +1,42 @@
+"""The small benchmark of LSGSP, rebuilt from the public list that it came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdabench import Dataset, DatasetLoader, SideInformation
+from mdabench.data import fetch
+from mdabench_datasets import sources
+from mdabench_datasets.annotate import MIRBASE, read_families, read_hairpins
+from mdabench_datasets.evidence import read_rows
+from mdabench_datasets.hmdd import named_pairs, read_misim, read_names
+
+
+@dataclass
+class Jiang2010(DatasetLoader):
+    """From miR2Disease: 99 miRNAs, 51 OMIM diseases, 242 pairs. The "benchmark dataset" of LSGSP."""
+
+    citation = "Jiang et al., BMC Syst Biol 2010;4(Suppl 1):S2; miR2Disease, Nucleic Acids Res 2009;37:D98"
+
+    def load(self) -> Dataset:
+        pair_file, misim_names, misim_file, families, hairpins = fetch(
+            sources.JIANG2010_PAIRS, sources.HMDD1_MIRNAS, sources.HMDD1_MISIM, *MIRBASE
+        )
+        misim_row = {name: row for row, name in enumerate(read_names(misim_names))}
+        listed = [(mirna.lower(), disease) for mirna, disease in read_rows(pair_file, ",")[1:]]
+        associations, mirnas, diseases = named_pairs([pair for pair in listed if pair[0] in misim_row])
+        rows = [misim_row[name] for name in mirnas]
+        known = SideInformation(
+            mirna_matrices={"misim2010": read_misim(misim_file)[np.ix_(rows, rows)]},
+            disease_matrices={"semantic": np.eye(len(diseases))},
+            families=read_families(families, mirnas),
+            sequences=read_hairpins(hairpins, mirnas),
+            leaky=["misim2010"],
+            unavailable={"tree_numbers": "The diseases of jiang2010 are OMIM numbers."},
+        )
+        notes = [
+            f"Of the {len(listed)} pairs in the public list, {associations.sum():.0f} have a miRNA that MISIM "
+            "covers. LSGSP reports 225 for the same step, so its figures are for slightly different data.",
+            "The diseases are OMIM numbers, which MeSH does not cover: their semantic similarity is the identity.",
+        ]
+        return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=notes)

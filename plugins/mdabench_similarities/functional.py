@@ -1,0 +1,98 @@
+"""miRNA functional similarity: the best-match average of two miRNAs' diseases.
+
+With D_i the diseases of miRNA i and S the disease similarity,
+
+    best[i, b] = max of S[a, b] over a in D_i
+    total[i, k] = sum of best[k, a] over a in D_i
+    FS[i, k] = (total[i, k] + total[k, i]) / (|D_i| + |D_k|)
+"""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from mdabench import Indices, Matrix, Side, Similarity, Training, Vector
+from mdabench_similarities.stored import WANG_2010
+
+Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
+
+
+@dataclass
+class Functional(Similarity):
+    """Best-match average of two miRNAs' diseases, from the training pairs."""
+
+    citation = WANG_2010
+    sides = ("mirna",)
+
+    def compute(self, train: Training, side: Side) -> Matrix:
+        values, codes = train.derived(_encode, "disease", name=fixed_disease_similarity(train))
+        _, columns, degrees = _pairs(train)
+        best = values.take(_largest_in_groups(codes, columns, degrees).T)
+        starts = np.concatenate([[0], np.cumsum(degrees)])
+        pairs = scipy.sparse.csr_array((np.ones(len(columns)), columns, starts), train.associations.shape)
+        total = pairs @ best
+        result: Matrix = total + total.T
+        sizes = _set_sizes(degrees)
+        result /= sizes[:, None] + sizes
+        np.fill_diagonal(result, 1)
+        return result
+
+    def compute_row(self, train: Training, side: Side, index: int) -> Vector:
+        """Adds the same numbers in the same order as `compute`, so the two agree exactly."""
+        values, codes = train.derived(_encode, "disease", name=fixed_disease_similarity(train))
+        rows, columns, degrees = _pairs(train)
+        own = columns[rows == index]
+        row = np.zeros(len(degrees))
+        if len(own):
+            linked = np.flatnonzero(degrees)
+            starts = (np.cumsum(degrees) - degrees)[linked]
+            best_of_others = np.maximum.reduceat(codes.T[own].take(columns, axis=1), starts, axis=1)
+            row[linked] = values.take(best_of_others).cumsum(axis=0)[-1]
+            best_of_own = values.take(codes[own].max(axis=0))
+            row += np.bincount(rows, best_of_own[columns], minlength=len(degrees))
+            row /= degrees[index] + degrees
+        row[index] = 1
+        return row
+
+
+def fixed_disease_similarity(train: Training) -> str:
+    """The name of the user's own disease matrix if they gave one, and otherwise "semantic"."""
+    return "supplied" if "supplied" in train.side_information.disease_matrices else "semantic"
+
+
+def _encode(similarity: Matrix) -> tuple[Vector, Codes]:
+    """0 and the distinct values in order, and each cell's place among them.
+
+    The largest place is that of the largest value, and small integers are far quicker to compare.
+    """
+    values, places = np.unique(similarity, return_inverse=True)
+    codes = (places.reshape(similarity.shape) + 1).astype(np.min_scalar_type(len(values)))
+    return np.concatenate([[0.0], values]), codes
+
+
+def _pairs(train: Training) -> tuple[Indices, Indices, Indices]:
+    """The training pairs' rows and columns, row by row, and the number in each row."""
+    mirnas, diseases = train.associations.shape
+    rows, columns = np.divmod(np.flatnonzero(train.associations != 0), diseases)
+    return rows, columns, np.bincount(rows, minlength=mirnas)
+
+
+def _set_sizes(degrees: Indices) -> Vector:
+    """The degrees as divisors. An empty set's totals are 0, and stay 0 whatever divides them."""
+    return np.maximum(degrees, 1.0)
+
+
+def _largest_in_groups(codes: Codes, members: Indices, sizes: Indices) -> Codes:
+    """For each run of `sizes` members, the elementwise maximum of their rows of `codes` (0 if empty)."""
+    # With the largest groups first, step t takes the t-th member of a leading block of groups.
+    order = np.argsort(-sizes, kind="stable")
+    starts = (np.cumsum(sizes) - sizes)[order]
+    unfinished = len(sizes) - np.cumsum(np.bincount(sizes))[:-1]
+    largest = np.zeros((len(sizes), codes.shape[1]), codes.dtype)
+    for step, count in enumerate(unfinished.tolist()):
+        block = largest[:count]
+        np.maximum(block, codes.take(members[starts[:count] + step], axis=0), out=block)
+    return largest[np.argsort(order)]
