@@ -7,7 +7,7 @@ from mdabench.core.arrays import Indices, Mask, Matrix, Scores, Side, Vector
 from mdabench.core.dataset import Dataset, PairList, SideInformation
 from mdabench.core.errors import InputError, MissingInformation, PluginError
 from mdabench.core.hooks import hookimpl
-from mdabench.core.interfaces import DatasetLoader, Predictor, Published, Shortcut, Similarity
+from mdabench.core.interfaces import DatasetLoader, Predictor, Published, RowShortcut, Shortcut, Similarity
 from mdabench.core.parameters import parameter
 from mdabench.core.training import Training
 
@@ -28,6 +28,7 @@ __all__ = [
     "PluginError",
     "Predictor",
     "Published",
+    "RowShortcut",
     "Scores",
     "Shortcut",
     "Side",

@@ -14,8 +14,13 @@ from mdabench.core.parameters import Option
 if TYPE_CHECKING:
     from mdabench.core.training import Training
 
+YARDSTICK = "popularity"
+"""The one method that the harness knows by name. It joins every comparison."""
+
 Shortcut: TypeAlias = Callable[[int, int], Scores]
 """(row, column) -> all the scores of the fit with that one pair hidden."""
+RowShortcut: TypeAlias = Callable[[int, int], Vector]
+"""(row, column) -> the similarities of that pair's miRNA (or disease) with the pair hidden."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,8 @@ class Similarity(Option):
     def compute(self, train: Training, side: Side) -> Matrix:
         raise NotImplementedError
 
-    def compute_row(self, train: Training, side: Side, index: int) -> Vector | None:
-        """Optionally, one row of `compute`, for leave-one-out shortcuts.
+    def leave_one_out(self, full: Training, side: Side) -> RowShortcut | None:
+        """Optionally, a fast way to the row that changes when a pair is hidden, for predictors' shortcuts.
 
         Define it only if the matrix is symmetric and hiding a pair changes nothing
         outside the row and column of that pair's miRNA (or disease).

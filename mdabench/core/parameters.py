@@ -31,6 +31,11 @@ def parameter(
     return cast(T, dataclasses.field(default=default, metadata=metadata))
 
 
+def default_of(field: dataclasses.Field[Any]) -> Any:
+    """A field's default, or `dataclasses.MISSING`."""
+    return field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+
+
 def allowed_values(field: dataclasses.Field[Any]) -> str:
     """A field's range in words, or an empty string."""
     if choices := field.metadata.get("choices"):

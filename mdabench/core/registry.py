@@ -17,7 +17,7 @@ from mdabench.core import hooks
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
 from mdabench.core.interfaces import DatasetLoader, Predictor, Similarity
-from mdabench.core.parameters import Option
+from mdabench.core.parameters import Option, default_of
 
 _KINDS: dict[str, tuple[type[Option], str]] = {
     "datasets": (DatasetLoader, "load"),
@@ -34,6 +34,9 @@ class Registry:
     similarities: dict[str, type[Similarity]] = field(default_factory=dict)
     predictors: dict[str, type[Predictor]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    broken_files: list[Path] = field(default_factory=list)
+    file_predictors: list[str] = field(default_factory=list)
+    """The predictors that came from `--plugin` files."""
 
     def add(self, kind: str, cls: type) -> str:
         """Register a class as one of "datasets", "similarities" or "predictors"; return its name."""
@@ -43,8 +46,11 @@ class Registry:
         if "__dataclass_fields__" not in vars(cls) and set(inspect.get_annotations(cls)) - set(dir(base)):
             raise InputError(f"{cls.__name__} has parameters, so it needs the @dataclass decorator.")
         plugin: Any = cls if issubclass(cls, base) else _with_base(cls, base)
+        if kind == "similarities":
+            _check_defaults(plugin)
         table = getattr(self, kind)
-        if (other := table.setdefault(plugin.name, plugin)) is not plugin:
+        other = table.setdefault(plugin.name, plugin)
+        if other is not plugin and other.__bases__ != (cls, base):
             raise InputError(f"The name '{plugin.name}' is already taken by {other.__module__}.")
         return str(plugin.name)
 
@@ -88,6 +94,7 @@ def _add_file(path: Path, registry: Registry) -> None:
         module = _import_file(path)
     except (Exception, SystemExit) as error:
         registry.problems.append(f"Plugin file {path} was not loaded: {_describe(error)}")
+        registry.broken_files.append(path)
         return
     own = [c for c in vars(module).values() if inspect.isclass(c) and c.__module__ == module.__name__]
     plugins = [
@@ -97,7 +104,9 @@ def _add_file(path: Path, registry: Registry) -> None:
     if not found:
         raise InputError(f"{path} holds no dataclass with a score(), compute() or load() method.")
     for kind, cls in found:
-        registry.add(kind, cls)
+        name = registry.add(kind, cls)
+        if kind == "predictors":
+            registry.file_predictors.append(name)
 
 
 def _import_file(path: Path) -> ModuleType:
@@ -109,6 +118,13 @@ def _import_file(path: Path) -> ModuleType:
     # Workers, also on other machines, get the code itself: they could not import this module.
     cloudpickle.register_pickle_by_value(module)
     return module
+
+
+def _check_defaults(cls: type) -> None:
+    """Any method may ask for any similarity by name, so each must work with no parameters given."""
+    for own in dataclasses.fields(cls):
+        if own.init and default_of(own) is dataclasses.MISSING:
+            raise InputError(f"The similarity parameter {cls.__name__}.{own.name} needs a default.")
 
 
 def _implements(cls: type, kind: str) -> bool:

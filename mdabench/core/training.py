@@ -10,12 +10,14 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from mdabench.core.arrays import SIDES, Indices, Matrix, Side, Vector, digest, frozen
+from mdabench.core.arrays import SIDES, Indices, Matrix, Side, digest, frozen
 from mdabench.core.dataset import Dataset, SideInformation
 from mdabench.core.errors import InputError, MissingInformation, PluginError, unknown_name
-from mdabench.core.interfaces import Similarity
+from mdabench.core.interfaces import RowShortcut, Similarity
 
 T = TypeVar("T")
+Key = tuple[Hashable, ...]
+"""(name, side) for a similarity; (name, side, function, arguments) for something derived from it."""
 
 
 @dataclass
@@ -26,6 +28,8 @@ class Preset:
     disease: str = "semantic"
     leaky: bool = False
     """Allows matrices that were computed from test pairs, and marks the results."""
+    params: dict[str, Any] = field(default_factory=dict)
+    """Similarity name -> its parameters, where they are not the defaults."""
 
 
 @dataclass(eq=False)
@@ -37,7 +41,7 @@ class Context:
     side_information: SideInformation
     similarities: Mapping[str, Similarity]
     preset: Preset
-    cache: dict[Hashable, Any] = field(default_factory=dict)
+    cache: dict[Key, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, dataset: Dataset, similarities: Mapping[str, Similarity], preset: Preset) -> Context:
@@ -50,7 +54,11 @@ class Context:
         self.side_information = self.side_information.read_only(with_leaky=True)
         self.cache = {key: _read_only(value) for key, value in self.cache.items()}
 
-    def checksums(self) -> dict[Hashable, int]:
+    def forget_derived(self) -> None:
+        """Keep only the similarities, so that memory does not grow through a sweep."""
+        self.cache = {key: value for key, value in self.cache.items() if len(key) == 2}
+
+    def checksums(self) -> dict[Key, int]:
         """Of the cached matrices: compiled code can write to an array that NumPy calls read-only."""
         arrays = {key: value for key, value in self.cache.items() if isinstance(value, np.ndarray)}
         return {key: zlib.crc32(np.ascontiguousarray(array).data) for key, array in arrays.items()}
@@ -64,7 +72,7 @@ class Training:
     _context: Context
     _seed: int = 0
     _warnings: list[str] = field(default_factory=list)
-    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    _cache: dict[Key, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if self._associations is not None:
@@ -166,9 +174,9 @@ class Training:
         """Whether the preset's similarity for that side is the same in every fold."""
         return not self._plugin(side, getattr(self._context.preset, side)).uses_associations
 
-    def similarity_row(self, side: Side, index: int) -> Vector | None:
-        """One row of the preset's similarity, if that is all that hiding a pair changes (`compute_row`)."""
-        return self._plugin(side, getattr(self._context.preset, side)).compute_row(self, side, index)
+    def similarity_rows(self, side: Side) -> RowShortcut | None:
+        """The preset's `Similarity.leave_one_out` for that side, if it has one."""
+        return self._plugin(side, getattr(self._context.preset, side)).leave_one_out(self, side)
 
     def _plugin(self, side: Side, name: str) -> Similarity:
         if side not in SIDES:
@@ -180,7 +188,7 @@ class Training:
             raise InputError(f"Similarity '{name}' is not defined for the {side} side.")
         return plugin
 
-    def _cache_for(self, plugin: Similarity) -> dict[Hashable, Any]:
+    def _cache_for(self, plugin: Similarity) -> dict[Key, Any]:
         return self._cache if plugin.uses_associations else self._context.cache
 
 

@@ -1,7 +1,7 @@
 """Protocols: which pairs each fold hides. A split depends on the dataset and the seed alone."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -30,11 +30,17 @@ class Split:
     folds: Sequence[Fold]
     candidates: Mask
     notes: Sequence[str] = ()
+    unmatched: Mapping[str, list[str]] = field(default_factory=dict)
+    """Side -> the names of a later release that the dataset does not have."""
 
     @cached_property
     def fingerprint(self) -> str:
         cells = [(fold.repeat, fold.rows.tolist(), fold.columns.tolist()) for fold in self.folds]
-        return digest(cells, self.candidates)
+        return digest(cells, self.candidates_fingerprint)
+
+    @cached_property
+    def candidates_fingerprint(self) -> str:
+        return digest(self.candidates)
 
 
 class Protocol(Option):

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from mdabench.core.interfaces import YARDSTICK as YARDSTICK
 from mdabench.core.interfaces import Published
 
 FORMAT_VERSION = 1
-YARDSTICK = "popularity"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +40,8 @@ class Manifest:
     protocol_params: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
     split_fingerprint: str
+    unmatched: dict[str, list[str]] = field(default_factory=dict)
+    """Under `temporal`, the later release's names that the dataset does not have."""
     headline: str = "warm_auc"
     local_side: str = "disease"
     pools_folds: bool = False
@@ -64,6 +66,8 @@ class Manifest:
 
     status: str = "ok"
     """"ok", or why the run failed."""
+    finished: str = ""
+    """When, in ISO 8601."""
     seconds: float = 0.0
     """Time spent in folds, summed over workers."""
     warnings: dict[str, int] = field(default_factory=dict)

@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from mdabench import Indices, Matrix, Side, Similarity, Training, Vector
+from mdabench import Indices, Matrix, RowShortcut, Side, Similarity, Training, Vector
 from mdabench_similarities.stored import WANG_2010
 
 Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -40,22 +40,24 @@ class Functional(Similarity):
         np.fill_diagonal(result, 1)
         return result
 
-    def compute_row(self, train: Training, side: Side, index: int) -> Vector:
+    def leave_one_out(self, full: Training, side: Side) -> RowShortcut:
         """Adds the same numbers in the same order as `compute`, so the two agree exactly."""
-        values, codes = train.derived(_encode, "disease", name=fixed_disease_similarity(train))
-        rows, columns, degrees = _pairs(train)
-        own = columns[rows == index]
-        row = np.zeros(len(degrees))
-        if len(own):
-            linked = np.flatnonzero(degrees)
-            starts = (np.cumsum(degrees) - degrees)[linked]
-            best_of_others = np.maximum.reduceat(codes.T[own].take(columns, axis=1), starts, axis=1)
-            row[linked] = values.take(best_of_others).cumsum(axis=0)[-1]
-            best_of_own = values.take(codes[own].max(axis=0))
-            row += np.bincount(rows, best_of_own[columns], minlength=len(degrees))
-            row /= degrees[index] + degrees
-        row[index] = 1
-        return row
+        values, codes = full.derived(_encode, "disease", name=fixed_disease_similarity(full))
+        _, columns, degrees = _pairs(full)
+        best = np.ascontiguousarray(values.take(_largest_in_groups(codes, columns, degrees).T))
+        pairs = scipy.sparse.csr_array(full.associations)
+
+        def similarities(row: int, column: int) -> Vector:
+            own = columns[pairs.indptr[row] : pairs.indptr[row + 1]]
+            kept = own[own != column]
+            result: Vector = np.zeros(len(degrees))
+            if len(kept):
+                total = best[kept].sum(axis=0) + pairs @ values.take(codes[kept].max(axis=0))
+                result = total / (len(kept) + degrees)
+            result[row] = 1
+            return result
+
+        return similarities
 
 
 def fixed_disease_similarity(train: Training) -> str:

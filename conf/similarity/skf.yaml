@@ -1,0 +1,3 @@
+# Similarity kernel fusion on both sides, rebuilt per fold.
+mirna: skf
+disease: skf

@@ -1,0 +1,3 @@
+# Your own miRNA matrix, with your disease matrix or else semantic similarity.
+mirna: supplied
+disease: semantic

@@ -1,0 +1,166 @@
+"""The output folder: finished runs, checkpoints of unfinished ones, and the commands that asked for them."""
+
+import dataclasses
+import io
+import json
+import os
+import shutil
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock
+
+from mdabench.core.errors import InputError
+from mdabench.core.interfaces import Published
+from mdabench.evaluation.job import Tuned
+from mdabench.evaluation.worker import Done
+from mdabench.results.run import FORMAT_VERSION, Manifest, Run
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A reader sees the old file or the whole new one, even after a crash or a full disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Command:
+    """One finished `compare`."""
+
+    id: str
+    arguments: Sequence[str]
+    runs: Sequence[str]
+    """Fingerprints, in the order planned."""
+    failed: Sequence[Manifest]
+    """A failed run has no folder: it must not replace an earlier success, nor stop a retry."""
+
+
+class Store:
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).resolve()
+        self.lock = FileLock(self.folder / ".lock")
+
+    def create(self) -> None:
+        try:
+            (self.folder / "runs").mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError(f"Cannot use {self.folder} as the output folder: {error.strerror}.") from error
+
+    def run_folder(self, fingerprint: str) -> Path:
+        return self.folder / "runs" / fingerprint
+
+    def has(self, fingerprint: str) -> bool:
+        return all(
+            (self.run_folder(fingerprint) / name).is_file() for name in ("manifest.json", "ranks.parquet")
+        )
+
+    def load(self, fingerprint: str) -> Run:
+        folder = self.run_folder(fingerprint)
+        manifest = _manifest(_read_json(folder / "manifest.json"))
+        try:
+            # Read as bytes: pyarrow would take some folder names for URLs or partitions.
+            return Run(manifest, pd.read_parquet(io.BytesIO((folder / "ranks.parquet").read_bytes())))
+        except (OSError, ValueError) as error:
+            raise _damaged(folder / "ranks.parquet", error) from error
+
+    def save(self, run: Run) -> None:
+        """The manifest goes last: a run counts as finished only once it is there."""
+        assert run.ranks is not None
+        folder = self.run_folder(run.manifest.fingerprint)
+        with self.lock:
+            write_atomically(folder / "ranks.parquet", run.ranks.to_parquet(index=False))
+            write_atomically(folder / "manifest.json", _to_json(dataclasses.asdict(run.manifest)))
+            self.drop_checkpoints(run.manifest.fingerprint)
+
+    def all_runs(self) -> list[Run]:
+        folders = sorted(self.folder.glob("runs/*"))
+        return [self.load(folder.name) for folder in folders if self.has(folder.name)]
+
+    def checkpoint(self, fingerprint: str, piece: Done | Tuned) -> None:
+        facts = {name: value for name, value in vars(piece).items() if name != "ranks"}
+        arrays: dict[str, Any] = {"ranks": piece.ranks} if isinstance(piece, Done) else {}
+        buffer = io.BytesIO()
+        np.savez(buffer, facts=_to_json(facts), **arrays)
+        with self.lock:
+            path = self.run_folder(fingerprint) / "checkpoints" / f"{uuid.uuid4().hex}.npz"
+            write_atomically(path, buffer.getvalue())
+
+    def checkpoints(self, fingerprint: str) -> Iterator[Done | Tuned]:
+        with self.lock:
+            for path in sorted(self.run_folder(fingerprint).glob("checkpoints/*.npz")):
+                try:
+                    with np.load(path) as saved:
+                        facts, ranks = json.loads(saved["facts"].item()), saved.get("ranks")
+                except Exception as error:
+                    raise _damaged(path, error) from error
+                yield (
+                    Tuned(**facts)
+                    if ranks is None
+                    else Done(ranks, facts["seconds"], Counter(facts["warnings"]))
+                )
+
+    def drop_checkpoints(self, fingerprint: str) -> None:
+        with self.lock:
+            shutil.rmtree(self.run_folder(fingerprint) / "checkpoints", ignore_errors=True)
+
+    def record(self, arguments: Sequence[str], runs: Sequence[Run]) -> Command:
+        name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}"
+        failed = [run.manifest for run in runs if run.ranks is None]
+        command = Command(name, list(arguments), [run.manifest.fingerprint for run in runs], failed)
+        record = {"format_version": FORMAT_VERSION, **dataclasses.asdict(command)}
+        write_atomically(self.folder / "commands" / f"{name}.json", _to_json(record))
+        return command
+
+    def command_ids(self) -> list[str]:
+        """Oldest first."""
+        return [path.stem for path in sorted(self.folder.glob("commands/*.json"))]
+
+    def command(self, name: str) -> Command:
+        record = _read_json(self.folder / "commands" / f"{name}.json")
+        return Command(name, record["arguments"], record["runs"], list(map(_manifest, record["failed"])))
+
+    def runs_of(self, command: Command) -> list[Run]:
+        failed = {manifest.fingerprint: Run(manifest, None) for manifest in command.failed}
+        return [failed.get(fingerprint) or self.load(fingerprint) for fingerprint in command.runs]
+
+
+def _to_json(value: object) -> bytes:
+    return json.dumps(
+        value, indent=1, default=lambda other: other.item() if isinstance(other, np.generic) else str(other)
+    ).encode()
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        version = int(record["format_version"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise _damaged(path, error) from error
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {version}; this mdabench reads up to {FORMAT_VERSION}. Upgrade it."
+        )
+    return record
+
+
+def _manifest(record: dict[str, Any]) -> Manifest:
+    return Manifest(**record | {"published": [Published(**figure) for figure in record["published"]]})
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
+    return InputError(f"Cannot read {path} ({error}). Run `mdabench compare` with --force to make it again.")

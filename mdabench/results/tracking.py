@@ -1,0 +1,162 @@
+"""MLflow mirrors the output folder: a parent run for each command, a child for each result."""
+
+import json
+import logging
+import math
+import os
+import re
+import shlex
+import time
+from collections.abc import Iterator, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mdabench.core.arrays import digest
+from mdabench.results.leaderboard import leaderboard
+from mdabench.results.run import Manifest, Run
+from mdabench.results.store import Command, Store
+
+EXPERIMENT = "mdabench"
+_RECORD_TAG = "mdabench.record"
+
+
+def tracking_uri(store: Store) -> str:
+    path = (store.folder / "mlflow.db").as_posix()
+    return os.environ.get("MLFLOW_TRACKING_URI") or "sqlite:///" + path.replace("%", "%25").replace(
+        "?", "%3F"
+    )
+
+
+def how_to_view(store: Store) -> str:
+    uri = without_password(tracking_uri(store))
+    return uri if uri.startswith("http") else f"mlflow ui --backend-store-uri {shlex.quote(uri)}"
+
+
+def without_password(text: str) -> str:
+    return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:***@", text)
+
+
+def mirror(store: Store, command: Command, runs: Sequence[Run], board: pd.DataFrame) -> None:
+    """Log this command, and earlier ones that could not be logged then. Each result is logged once."""
+    # The lock also covers creating the store, which fails if two processes do it at once.
+    with store.lock:
+        tracker = _Tracker(store)
+        for name in store.command_ids():
+            marker = store.folder / "commands" / f"{name}.logged"
+            if marker.exists():
+                continue
+            if name == command.id:
+                tracker.log(command, runs, board)
+            else:
+                earlier = store.command(name)
+                kept = [Run(manifest, None) for manifest in earlier.failed]
+                failed = {run.manifest.fingerprint for run in kept}
+                kept += [store.load(run) for run in earlier.runs if run not in failed and store.has(run)]
+                if kept:
+                    tracker.log(earlier, kept, leaderboard(kept))
+            marker.touch()
+
+
+class _Tracker:
+    def __init__(self, store: Store) -> None:
+        # MLflow reads these as it is imported. By default it would retry a dead server for minutes.
+        os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
+        os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+        import mlflow
+
+        for name in ("mlflow", "alembic"):
+            logging.getLogger(name).setLevel(logging.WARNING)
+        self.store = store
+        self.entities = mlflow.entities
+        self.client = mlflow.MlflowClient(tracking_uri(store))
+        self.experiment = self._experiment()
+
+    def _experiment(self) -> str:
+        on_server = tracking_uri(self.store).startswith(("http", "databricks"))
+        artifacts = None if on_server else (self.store.folder / "mlartifacts").as_uri()
+        name = os.environ.get("MLFLOW_EXPERIMENT_NAME", EXPERIMENT)
+        found = self.client.get_experiment_by_name(name)
+        if found and not os.environ.get("MLFLOW_TRACKING_URI") and found.artifact_location != artifacts:
+            # The folder was moved or copied, and an experiment's artifact path cannot be changed.
+            name = f"{name}-{digest(artifacts)[:6]}"
+            found = self.client.get_experiment_by_name(name)
+        if found and found.lifecycle_stage != "active":
+            self.client.restore_experiment(found.experiment_id)
+        return str(found.experiment_id if found else self.client.create_experiment(name, artifacts))
+
+    def log(self, command: Command, runs: Sequence[Run], board: pd.DataFrame) -> None:
+        records = {digest(run.manifest.fingerprint, run.manifest.finished): run for run in runs}
+        logged = {run.data.tags[_RECORD_TAG]: run.info for run in self._find([digest(command.id), *records])}
+        name = " ".join(["compare", *command.arguments])[:200]
+        parent = self._open(logged.get(digest(command.id)), name, {_RECORD_TAG: digest(command.id)})
+        rows = board.set_index("run")
+        for record, run in records.items():
+            if record not in logged or logged[record].status == "RUNNING":
+                tags = {_RECORD_TAG: record, "mlflow.parentRunId": parent}
+                child = self._open(logged.get(record), run.manifest.predictor, tags)
+                self._fill(child, run.manifest, rows.loc[run.manifest.fingerprint])
+        if command.id == self.store.command_ids()[-1]:  # the files are the last command's
+            self._upload(parent, self.store.folder, "leaderboard.csv", "report.html")
+        self.client.log_dict(parent, {"arguments": command.arguments, "runs": command.runs}, "command.json")
+        self.client.set_terminated(parent, "FAILED" if command.failed else "FINISHED")
+
+    def _find(self, records: Sequence[str]) -> Iterator[Any]:
+        """Records are hexadecimal, so no text of the user's ever enters a query."""
+        for record in records:
+            yield from self.client.search_runs([self.experiment], f"tags.`{_RECORD_TAG}` = '{record}'")
+
+    def _open(self, unfinished: Any, name: str, tags: dict[str, str]) -> str:
+        info = unfinished or self.client.create_run(self.experiment, tags=tags, run_name=name).info
+        return str(info.run_id)
+
+    def _fill(self, run_id: str, manifest: Manifest, row: Any) -> None:
+        params = {
+            name: getattr(manifest, name)
+            for name in ("dataset", "similarity", "protocol", "predictor", "tune", "seed")
+        }
+        for scope, values in (
+            ("predictor", manifest.params),
+            ("protocol", manifest.protocol_params),
+            ("similarity", manifest.similarity_params),
+            ("tune", manifest.tune_params),
+        ):
+            params |= {f"{scope}.{name}": value for name, value in values.items()}
+        tags = {
+            name: getattr(manifest, name)
+            for name in (
+                "fingerprint",
+                "dataset_fingerprint",
+                "split_fingerprint",
+                "status",
+                "simulated",
+                "leaky",
+            )
+        }
+        tags |= {f"version.{name}": version for name, version in manifest.versions.items()}
+        tags["warnings"] = json.dumps(manifest.warnings)
+        numbers = {
+            str(name): float(value)
+            for name, value in row.items()
+            if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+        }
+        now = int(time.time() * 1000)
+        self.client.log_batch(
+            run_id,
+            metrics=[self.entities.Metric(name, value, now, 0) for name, value in numbers.items()],
+            params=[self.entities.Param(name, str(value)) for name, value in params.items()],
+            tags=[self.entities.RunTag(name, str(value)) for name, value in tags.items()],
+        )
+        if manifest.status == "ok":
+            self._upload(
+                run_id, self.store.run_folder(manifest.fingerprint), "ranks.parquet", "manifest.json"
+            )
+        self.client.set_terminated(run_id, "FINISHED" if manifest.status == "ok" else "FAILED")
+
+    def _upload(self, run_id: str, folder: Path, *names: str) -> None:
+        for name in names:
+            self.client.log_artifact(run_id, str(folder / name))
