@@ -1,22 +1,27 @@
 """Benchmarks drawn from the Human microRNA Disease Database, as the papers that use them have them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import scipy
 
-from mdabench import Dataset, Matrix, PairList, SideInformation
+from mdabench import Dataset, PairList, SideInformation
 from mdabench.data import fetch
 from mdabench_datasets import sources
 from mdabench_datasets.annotate import MIRBASE, annotate, read_families
-from mdabench_datasets.evidence import RealDataset, hmdd31_new_pairs, read_rows
-from mdabench_datasets.mesh import Mesh
+from mdabench_datasets.evidence import PublicEvidence, hmdd31_new_pairs
+from mdabench_datasets.pinned import (
+    hmdd4_pairs,
+    named_pairs,
+    read_misim,
+    read_names,
+    read_numbered_pairs,
+    read_rows,
+)
 
 
 @dataclass
-class Hmdd1(RealDataset):
+class Hmdd1(PublicEvidence):
     """HMDD v1.0: 271 miRNAs, 137 diseases, 1395 pairs. The "prediction dataset" of LSGSP."""
 
     citation = "Lu et al., PLoS ONE 2008;3:e3420; as processed by Wang et al., Bioinformatics 2010;26:1644"
@@ -38,11 +43,11 @@ class Hmdd1(RealDataset):
             disease_matrices={"semantic": np.loadtxt(semantic)},
             leaky=["misim2010"],
         )
-        return Dataset(_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+        return Dataset(read_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
 
 
 @dataclass
-class Hmdd2(RealDataset):
+class Hmdd2(PublicEvidence):
     """HMDD v2.0: 495 miRNAs, 383 diseases, 5430 pairs. The benchmark of most papers."""
 
     citation = (
@@ -73,14 +78,14 @@ class Hmdd2(RealDataset):
             families=read_families(families, mirnas),
             leaky=["misim2010"],
         )
-        return Dataset(_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+        return Dataset(read_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
 
     def later_release(self) -> PairList:
         return hmdd31_new_pairs()
 
 
 @dataclass
-class Hmdd3(RealDataset):
+class Hmdd3(PublicEvidence):
     """HMDD v3.2: 853 miRNAs, 591 diseases, 12446 pairs."""
 
     citation = "Huang et al., Nucleic Acids Res 2019;47:D1013; as processed by Tang et al. 2021 (MMGCN)"
@@ -105,50 +110,17 @@ class Hmdd3(RealDataset):
 
 
 @dataclass
-class Hmdd4(RealDataset):
+class Hmdd4(PublicEvidence):
     """HMDD v4.0: 1119 miRNAs, 1456 diseases, 21213 pairs."""
 
     citation = "Cui et al., Nucleic Acids Res 2024;52:D1327; as processed for SynergyMD"
 
     def load(self) -> Dataset:
         pairs, mesh_file, *_ = fetch(sources.HMDD4_PAIRS, sources.MESH_TREE, *MIRBASE)
-        headings = Mesh.from_table(mesh_file).names
-        named = [(mirna, headings.get(mesh_id, mesh_id)) for mirna, mesh_id in np.load(pairs).tolist()]
-        associations, mirnas, diseases = named_pairs(named)
+        associations, mirnas, diseases = named_pairs(hmdd4_pairs(pairs, mesh_file))
         known = annotate(mirnas, diseases)
         note = (
             f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases are not in the MeSH "
             "tree of 2015. They keep their ids for names, and have no semantic similarity to any other."
         )
         return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=[note])
-
-
-def read_names(path: Path) -> list[str]:
-    """The second column of a workbook, untrimmed: three diseases of v2.0 differ only by a trailing space."""
-    import pandas as pd
-
-    return [str(name) for name in pd.read_excel(path, header=None, engine="calamine")[1]]
-
-
-def read_misim(path: Path) -> Matrix:
-    """MISIM 2010, symmetrised: as distributed, some cells differ from their mirror image by 1e-4."""
-    matrix: Matrix = np.loadtxt(path)
-    return (matrix + matrix.T) / 2
-
-
-def named_pairs(pairs: Sequence[tuple[str, str]]) -> tuple[Matrix, list[str], list[str]]:
-    """The association matrix of (miRNA, disease) pairs, and its names in sorted order."""
-    (mirnas, rows), (diseases, columns) = (
-        np.unique(names, return_inverse=True) for names in np.array(pairs).T
-    )
-    associations = np.zeros((len(mirnas), len(diseases)))
-    associations[rows, columns] = 1
-    return associations, mirnas.tolist(), diseases.tolist()
-
-
-def _numbered_pairs(path: Path) -> Matrix:
-    """From lines of miRNA number and disease number, both counted from 1."""
-    pairs = np.loadtxt(path, dtype=int)
-    associations = np.zeros(pairs.max(axis=0))
-    associations[pairs[:, 0] - 1, pairs[:, 1] - 1] = 1
-    return associations

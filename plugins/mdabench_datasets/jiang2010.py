@@ -8,8 +8,7 @@ from mdabench import Dataset, DatasetLoader, SideInformation
 from mdabench.data import fetch
 from mdabench_datasets import sources
 from mdabench_datasets.annotate import MIRBASE, read_families, read_hairpins
-from mdabench_datasets.evidence import read_rows
-from mdabench_datasets.hmdd import named_pairs, read_misim, read_names
+from mdabench_datasets.pinned import named_pairs, read_misim, read_names, read_rows
 
 
 @dataclass
@@ -35,8 +34,8 @@ class Jiang2010(DatasetLoader):
             unavailable={"tree_numbers": "The diseases of jiang2010 are OMIM numbers."},
         )
         notes = [
-            f"Of the {len(listed)} pairs in the public list, {associations.sum():.0f} have a miRNA that MISIM "
-            "covers. LSGSP reports 225 for the same step, so its figures are for slightly different data.",
-            "The diseases are OMIM numbers, which MeSH does not cover: their semantic similarity is the identity.",
+            f"Of the {len(listed)} pairs in the public list, {associations.sum():.0f} have a miRNA that "
+            "MISIM covers. LSGSP reports 225, so its figures are for slightly different data.",
+            "The diseases are OMIM numbers, not MeSH terms: their semantic similarity is the identity.",
         ]
         return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=notes)

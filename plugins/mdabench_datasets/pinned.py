@@ -1,0 +1,52 @@
+"""Readers of the pinned files. A checksum fixes each one's format, so nothing here is detected or checked."""
+
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mdabench import Matrix
+from mdabench_datasets.mesh import Mesh
+
+
+def read_rows(path: Path, delimiter: str = "\t") -> list[list[str]]:
+    with path.open(encoding="ascii", newline="") as stream:
+        return list(csv.reader(stream, delimiter=delimiter))
+
+
+def read_names(path: Path) -> list[str]:
+    """The second column of a workbook, untrimmed: three diseases of v2.0 differ only by a trailing space."""
+    import pandas as pd
+
+    return [str(name) for name in pd.read_excel(path, header=None, engine="calamine")[1]]
+
+
+def read_misim(path: Path) -> Matrix:
+    """MISIM 2010, symmetrised: as distributed, some cells differ from their mirror image by 1e-4."""
+    matrix: Matrix = np.loadtxt(path)
+    return (matrix + matrix.T) / 2
+
+
+def named_pairs(pairs: Sequence[tuple[str, str]]) -> tuple[Matrix, list[str], list[str]]:
+    """The association matrix of (miRNA, disease) pairs, and its names in sorted order."""
+    (mirnas, rows), (diseases, columns) = (
+        np.unique(names, return_inverse=True) for names in np.array(pairs).T
+    )
+    associations = np.zeros((len(mirnas), len(diseases)))
+    associations[rows, columns] = 1
+    return associations, mirnas.tolist(), diseases.tolist()
+
+
+def read_numbered_pairs(path: Path) -> Matrix:
+    """From lines of miRNA number and disease number, both counted from 1."""
+    pairs = np.loadtxt(path, dtype=int)
+    associations = np.zeros(pairs.max(axis=0))
+    associations[pairs[:, 0] - 1, pairs[:, 1] - 1] = 1
+    return associations
+
+
+def hmdd4_pairs(pair_file: Path, mesh_file: Path) -> list[tuple[str, str]]:
+    """(miRNA, disease), with a disease's MeSH heading in place of its id wherever the table has it."""
+    headings = Mesh.from_table(mesh_file).names
+    return [(mirna, headings.get(mesh_id, mesh_id)) for mirna, mesh_id in np.load(pair_file).tolist()]
