@@ -16,7 +16,5 @@ def mcmda(A, threshold=5.0, step=1.5, iterations=150, tolerance=1e-4):
         if np.linalg.norm(A * (X - A)) / np.linalg.norm(A) < tolerance:
             break
         Y = Y + step * A * (A - X)
-    # Empty rows and columns are zero by structure, but an SVD leaves rounding noise in them.
-    X[A.sum(axis=1) == 0] = 0
-    X[:, A.sum(axis=0) == 0] = 0
+    X[np.abs(X) < 1e-11] = 0  # an SVD leaves rounding noise where X is zero by structure, as in an empty row
     return X
