@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mdabench.workflows.compare import Comparison
 
 # Paths are flags because Hydra would split them at commas.
-_PATH_FLAGS = {"release": "temporal.release"}
+_PATH_FLAGS = {"release": "temporal.release", "scores": "external.folder"}
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:

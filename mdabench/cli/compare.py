@@ -8,6 +8,7 @@ from mdabench.cli.common import add_out, add_release, add_selection, selection, 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_selection(parser)
     add_release(parser)
+    parser.add_argument("--scores", metavar="DIR", help="scores made elsewhere, for predictor=external")
     add_out(parser)
     parser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: all cores)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="send the folds to this Dask scheduler")

@@ -5,10 +5,15 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 
 from mdabench.core.errors import InputError, PluginError
 
-COMMANDS = ("compare", "predict", "report", "list", "data")
+COMMANDS = [
+    name
+    for name in ("compare", "predict", "audit", "report", "list", "data", "new", "export")
+    if find_spec(f"mdabench.cli.{name}")
+]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
