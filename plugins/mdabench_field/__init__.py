@@ -1,1 +1,26 @@
-"""Bundled plugins."""
+"""Published methods to compare with, and the SKF similarity."""
+
+from mdabench import hookimpl
+from mdabench_field.egbmmda import Egbmmda
+from mdabench_field.grnmf import Grnmf
+from mdabench_field.gstrw import Gstrw
+from mdabench_field.hdmp import Hdmp
+from mdabench_field.idnc import Idnc
+from mdabench_field.imcmda import Imcmda
+from mdabench_field.lrsslmda import Lrsslmda
+from mdabench_field.mda_skf import MdaSkf
+from mdabench_field.ncpmda import Ncpmda
+from mdabench_field.nimcgcn import Nimcgcn
+from mdabench_field.pbmda import Pbmda
+from mdabench_field.skf import Skf
+from mdabench_field.wbsmda import Wbsmda
+
+
+@hookimpl
+def mdabench_predictors() -> list[type]:
+    return [Hdmp, Wbsmda, Egbmmda, Lrsslmda, MdaSkf, Idnc, Gstrw, Ncpmda, Pbmda, Imcmda, Grnmf, Nimcgcn]
+
+
+@hookimpl
+def mdabench_similarities() -> list[type]:
+    return [Skf]
