@@ -1,18 +1,16 @@
-"""RLSMDA: a regularised least-squares fit among the miRNAs and one among the diseases, averaged."""
+"""RLSMDA: a regularised least-squares fit among the miRNAs and one among the diseases, averaged.
+
+F = w Sm (Sm + eta I)^-1 A + (1 - w) A (Sd + eta I)^-1 Sd
+"""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from mdabench import Matrix, Predictor, Published, Scores, Training, parameter
+from mdabench import Predictor, Published, Scores, Shortcut, Training, parameter
+from mdabench_baselines.least_squares import smoother, without_noise
+from mdabench_baselines.rlsmda_shortcut import LeaveOneOut
 
 _IN_DLRMC = "Tang et al. 2019 (the DLRMC paper), comparison with other methods"
 _IN_LSGSP = "Zhang et al. 2019 (the LSGSP paper)"
-
-
-def smoother(similarity: Matrix, eta: float) -> Matrix:
-    """S (S + eta I)^-1, which equals (S + eta I)^-1 S."""
-    return np.linalg.solve(similarity + eta * np.eye(len(similarity)), similarity)
 
 
 @dataclass
@@ -36,4 +34,10 @@ class RLSMDA(Predictor):
         pairs = train.associations
         by_mirna = train.derived(smoother, "mirna", self.eta) @ pairs
         by_disease = pairs @ train.derived(smoother, "disease", self.eta)
-        return self.weight * by_mirna + (1 - self.weight) * by_disease
+        return without_noise(self.weight * by_mirna + (1 - self.weight) * by_disease)
+
+    def leave_one_out(self, full: Training) -> Shortcut | None:
+        rows = full.similarity_rows("mirna")
+        if full.is_fixed("disease") and (full.is_fixed("mirna") or rows):
+            return LeaveOneOut(full, rows, self.eta, self.weight)
+        return None

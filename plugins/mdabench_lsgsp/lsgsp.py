@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
-from mdabench import Predictor, Published, Scores, Training, parameter
+import numpy as np
+import scipy
+
+from mdabench import Matrix, Predictor, Published, Scores, Shortcut, Training, parameter
+from mdabench_lsgsp.shortcut import shortcut
 from mdabench_lsgsp.steps import (
+    Pairs,
     disease_network,
     global_similarity,
     mirna_network,
@@ -43,11 +48,23 @@ class LSGSP(Predictor):
     reconstruction = "Equations 1 and 4-6 are inferred from the paper's prose."
 
     def score(self, train: Training) -> Scores:
-        pairs = train.associations
         diseases = global_similarity(disease_network(train, self.mu), self.alpha)  # Equation 5
-        mirnas = global_similarity(mirna_network(train, self.theta), self.beta)  # 6
+        if self.theta == 1:  # 6, which then serves every fold that has the same miRNA similarity
+            mirnas = train.derived(global_similarity, "mirna", self.beta)
+        else:
+            mirnas = global_similarity(mirna_network(train, self.theta), self.beta)
+        # Rounding to float32 makes the scores of interchangeable miRNAs, or diseases, tie exactly.
+        return self.project(scipy.sparse.csr_array(train.associations), diseases, mirnas).astype(np.float32)
+
+    def project(self, pairs: Pairs, diseases: Matrix, mirnas: Matrix) -> Scores:
+        """The scores, from the two global similarities."""
         by_diseases = weighted_network(pairs, diseases, self.gamma)  # 7
         by_mirnas = weighted_network(pairs.T, mirnas, self.delta).T  # 8
         in_disease_space = projection(by_mirnas, diseases)  # 9
         in_mirna_space = projection(by_diseases.T, mirnas.T).T  # 10
-        return self.omega * in_disease_space + (1 - self.omega) * in_mirna_space  # 11
+        in_disease_space *= self.omega  # 11
+        in_mirna_space *= 1 - self.omega
+        return np.add(in_disease_space, in_mirna_space, out=in_disease_space)
+
+    def leave_one_out(self, full: Training) -> Shortcut | None:
+        return shortcut(self, full)
