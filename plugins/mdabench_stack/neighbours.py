@@ -1,0 +1,72 @@
+"""The similarities that features are built on, each as weights of one entity's neighbours.
+
+An entity is a miRNA or a disease; its partners are on the other side.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from mdabench import Matrix, MissingInformation, Side, Training
+from mdabench.algebra import divide
+
+# Those that need no pairs, and so also reach an entity that has none.
+_FIXED = {"mirna": ("family", "supplied"), "disease": ("semantic", "disease_function", "supplied")}
+
+
+class Neighbours(NamedTuple):
+    """Column i weighs the other entities as neighbours of entity i."""
+
+    similarity: Matrix
+    """From 0 to 1, with a zero diagonal."""
+    close: Matrix
+    """The same with all but the closest neighbours faded out. The mean column sums to 1."""
+
+
+def as_neighbours(similarity: Matrix) -> Neighbours:
+    """Put a similarity of any scale into one form."""
+    similarity = np.maximum(similarity, 0, dtype=np.float32)
+    np.fill_diagonal(similarity, 0)
+    similarity = divide(similarity, similarity.max())
+    # Unrelated hairpins are half identical, so only what exceeds the median counts.
+    excess = np.maximum(similarity - np.median(similarity), 0)
+    close = excess * excess * excess
+    return Neighbours(similarity, divide(close, close.sum() / len(close)))
+
+
+def fixed_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
+    """From whichever side information the dataset has."""
+    known = train.side_information
+    names = [name for name in _FIXED[side] if train.has_similarity(name, side)]
+    # Only a ready-made matrix: aligning every two sequences takes longer than the whole fit.
+    if side == "mirna" and "sequence" in known.mirna_matrices:
+        names.append("sequence")
+    found = {name: train.derived(as_neighbours, side, name=name) for name in names}
+    if side == "mirna":
+        sequences = [known.sequences.get(name, "") for name in train.mirnas]
+        if any(len(sequence) >= _WORD for sequence in sequences):
+            found["words"] = as_neighbours(shared_words(sequences))
+    return found
+
+
+def preset_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
+    """From the preset's similarity for that side, if the dataset can give it."""
+    with suppress(MissingInformation):
+        return {"preset": train.derived(as_neighbours, side)}
+    train.warn(f"ran without the preset's {side} similarity")
+    return {}
+
+
+_WORD = 7
+
+
+def shared_words(sequences: Sequence[str]) -> Matrix:
+    """The cosine between sequences' counts of 7-letter words, the length of a miRNA's seed."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    counter = TfidfVectorizer(analyzer="char", ngram_range=(_WORD, _WORD))
+    words = counter.fit_transform([sequence.upper().replace("T", "U") for sequence in sequences])
+    cosine: Matrix = (words @ words.T).toarray()
+    return cosine
