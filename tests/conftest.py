@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -35,7 +35,7 @@ class Nested(Option):
         if not protocol.pools_folds:
             return [[number] for number in range(folds)]
         order = np.random.default_rng(seed).permutation(folds)
-        return [sorted(group.tolist()) for group in np.array_split(order, min(self.groups, folds))]
+        return sorted(sorted(group.tolist()) for group in np.array_split(order, min(self.groups, folds)))
 
     def settings(self, space: Mapping[str, Sequence[object]], seed: int) -> list[dict[str, Any]]:
         from sklearn.model_selection import ParameterGrid, ParameterSampler

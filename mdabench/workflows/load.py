@@ -1,7 +1,7 @@
 """Turns settings into the objects that they name, building each only once."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -46,6 +46,7 @@ class Builder:
     catalog: Catalog
     overrides: Overrides
     _datasets: dict[str, tuple[DatasetLoader, Dataset]] = field(default_factory=dict)
+    _presets: dict[str, Choice] = field(default_factory=dict)
     _contexts: dict[str, Context] = field(default_factory=dict)
 
     @classmethod
@@ -60,7 +61,7 @@ class Builder:
         for setting in settings:  # a parameter out of range is refused before anything is loaded
             for group in ("protocol", "tune", "predictor"):
                 self.option(group, getattr(setting, group))
-        return [self.model(setting) for setting in self._with_default_similarities(settings, command)]
+        return [self.model(self._with_default_similarity(setting)) for setting in settings]
 
     def model(self, setting: Setting) -> Model:
         loader, dataset = self.dataset(setting.dataset)
@@ -93,20 +94,15 @@ class Builder:
             self._datasets[key] = loader, replace(dataset, name=name)
         return self._datasets[key]
 
-    def _with_default_similarities(self, settings: Sequence[Setting], command: str) -> list[Setting]:
+    def _with_default_similarity(self, setting: Setting) -> Setting:
         """Where the user named no preset, a dataset may name the one that suits it."""
-        presets = [
-            None if s.similarity_named else self.dataset(s.dataset)[1].default_similarity for s in settings
-        ]
-        again = {
-            preset: expand(self.catalog, self.overrides | {"similarity": [preset]}, command)
-            for preset in set(presets)
-            if preset
-        }
-        # The lists line up, because a setting with no preset named had exactly one.
-        return [
-            again[p][index] if p else s for index, (s, p) in enumerate(zip(settings, presets, strict=True))
-        ]
+        name = self.dataset(setting.dataset)[1].default_similarity
+        if setting.similarity_named or name is None:
+            return setting
+        if name not in self._presets:
+            self._presets[name] = expand(self.catalog, {"similarity": [name]}, "data")[0].similarity
+        values = {**self._presets[name].values, "params": setting.similarity.values["params"]}
+        return replace(setting, similarity=replace(self._presets[name], values=values))
 
     def _context(self, dataset: Dataset, preset: Preset) -> Context:
         classes = self.catalog.registry.similarities

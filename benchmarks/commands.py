@@ -1,0 +1,65 @@
+"""Whole commands, from a fresh output folder: wall time, and peak memory summed over all processes."""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+
+# Ten times the cells of hmdd2, and ten times its pairs.
+LARGE = "demo.mirnas=1565 demo.diseases=1212 demo.pairs=54300"
+
+
+def measure(arguments):
+    """Seconds, peak gigabytes, and the leaderboard if there is one."""
+    with tempfile.TemporaryDirectory() as folder:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, "-m", "mdabench", *arguments.split()], cwd=folder, stdout=subprocess.DEVNULL
+        )
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            raise SystemExit(f"mdabench {arguments} failed")
+        board = Path(folder, "results/leaderboard.csv")
+        return seconds, peak / 1e9, pd.read_csv(board) if board.exists() else None
+
+
+def scaling():
+    for arguments in (
+        "--help",
+        "compare --jobs=2",
+        "compare dataset=hmdd1 --jobs=2",
+        "compare dataset=hmdd2 --jobs=2",
+        "compare dataset=hmdd2 --jobs=1",
+        "compare dataset=hmdd2 loocv.sample=500 --jobs=2",
+        "compare dataset=hmdd4 protocol=kfold --jobs=2",
+        f"compare {LARGE} loocv.sample=30 --jobs=2",
+        f"compare {LARGE} loocv.sample=120 --jobs=2",
+    ):
+        seconds, gigabytes, _ = measure(arguments)
+        yield {
+            "mdabench ...": f"`{arguments}`",
+            "Time": f"{seconds:.1f} s",
+            "Peak memory": f"{gigabytes:.2f} GB",
+        }
+
+
+def sweeps():
+    for arguments in ("compare experiment=dlrmc_learning_curve", "compare experiment=dlrmc_grid"):
+        seconds, _, board = measure(f"{arguments} --jobs=2")
+        yield {
+            "mdabench ...": f"`{arguments}`",
+            "Runs": str(len(board)),
+            "Time": f"{seconds:.0f} s",
+            "Outside the folds, a run": f"{(seconds - board.seconds.sum() / 2) / len(board):.2f} s",
+        }

@@ -1,0 +1,158 @@
+import pytest
+import yaml
+from hydra import compose, initialize_config_dir
+
+from helpers import SMALL, planned, plugin_file
+from mdabench import InputError
+from mdabench.cli.main import main
+from mdabench.config.catalog import Catalog
+from mdabench.config.selection import Selection, select
+from mdabench.config.sweep import expand
+from mdabench.workflows.load import Builder
+
+
+def settings(*overrides, **keywords):
+    builder = Builder.of(select(*overrides, **keywords))
+    return expand(builder.catalog, builder.overrides)
+
+
+def test_the_defaults():
+    found = settings()
+    assert [s.predictor.label for s in found] == ["popularity", "dlrmc", "lsgsp", "mcmda", "rlsmda"]
+    assert {(s.dataset.label, s.similarity.label, s.protocol.label) for s in found} == {
+        ("demo", "leak_free", "loocv")
+    }
+
+
+def test_commas_make_a_grid_and_the_yardstick_joins_every_split():
+    runs = planned(*SMALL, "predictor=dlrmc", "predictor.beta=0.25,1,4", "protocol=loocv,kfold")
+    assert [(r.manifest.protocol, r.manifest.params.get("beta")) for r in runs] == [
+        (protocol, beta) for protocol in ("loocv", "kfold") for beta in (None, 0.25, 1, 4)
+    ]
+    assert len({r.manifest.split_fingerprint for r in runs}) == 2
+
+
+def test_a_scoped_parameter_sweeps_only_its_owner():
+    found = settings("predictor=dlrmc,lsgsp", "dlrmc.beta=1,2", "protocol=loocv,kfold", "protocol.folds=3")
+    assert [s.predictor.values["beta"] for s in found] == [1, 2, 0.1] * 2
+    assert [s.protocol.values.get("folds") for s in found] == [None] * 3 + [3] * 3
+
+
+@pytest.mark.parametrize("scope", ["lsgsp", "predictor"])
+def test_range_and_interpolation(scope):
+    found = settings("predictor=lsgsp", "lsgsp.alpha=range(0.1,0.31,0.05)", f"lsgsp.beta=${{{scope}.alpha}}")
+    assert [s.predictor.values["beta"] for s in found] == [0.1, 0.15, 0.2, 0.25, 0.3]
+
+
+def test_glob_and_similarity_parameters():
+    found = settings("protocol=glob(new_*)", "predictor=rlsmda", "similarity=gip", "similarity.bandwidth=2")
+    assert [s.protocol.label for s in found] == ["new_disease", "new_mirna"]
+    assert found[0].similarity.values["params"] == {"gip": {"bandwidth": 2}}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("predictor=dlrm", "Did you mean 'dlrmc'"),
+        ("predictor.beta=1", "ambiguous"),
+        ("dlrmc.bet=1", "lambda_mirna"),
+        ("dlrmc.beta=-1", "must be above 0"),
+        ("dlrmc.beta=nan", "must be above 0"),
+        ("dlrmc.beta=abc", "Float"),
+        ("datset=demo", "Did you mean 'dataset'"),
+        ("kfold.folds=3", "no effect"),
+        ("seed=-1", "seed must be"),
+        ("seed=1 seed=2", "twice"),
+        ("dlrmc.beta=range(1,1000000000)", "limit"),
+        ("dlrmc.beta=range(1,200) dlrmc.alpha=range(1,200)", "limit"),
+        ("dlrmc.beta=${nothing}", "nothing"),
+        ("similarity=published", "MISIM"),
+        ("similarity.disease=functional", "not defined for the disease"),
+        ("protocol", "key=value"),
+        ("--jobs 0", "at least 1"),
+        ("--plugin missing.py", "No plugin file"),
+    ],
+)
+def test_bad_input_gets_one_line_before_any_work(tmp_path, capsys, overrides, message):
+    assert main(["compare", *overrides.split(), "--out", str(tmp_path / "out")]) == 2
+    error = capsys.readouterr().err
+    assert message in error
+    assert error.count("\n") == 1
+    assert not (tmp_path / "out").exists()
+
+
+def test_own_yaml_files(tmp_path):
+    folder = tmp_path / "my conf, é"
+    files = {
+        "predictor/strong.yaml": "defaults: [dlrmc, _self_]\nbeta: 4",
+        "experiment/mine.yaml": "# @package _global_\ndefaults:\n  - override /protocol: kfold\n"
+        "  - override /predictor: strong\nprotocol: {folds: 3}\nseed: 5",
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(text)
+    (found,) = settings("experiment=mine", "strong.lambda_mirna=2", config_dir=folder)
+    assert (found.predictor.label, found.predictor.plugin, found.seed) == ("strong", "dlrmc", 5)
+    assert found.predictor.values.items() >= {"beta": 4, "lambda_mirna": 2}.items()
+    assert found.protocol.values["folds"] == 3
+
+    (folder / "predictor/strong.yaml").write_text("defaults: [dlrmc, _self_]\nbeat: 4")
+    with pytest.raises(InputError, match="beat"):
+        settings("predictor=strong", config_dir=folder)
+
+
+def test_every_bundled_experiment_composes():
+    catalog = Catalog.of(Selection())
+    counts = {name: len(settings(f"experiment={name}")) for name in catalog.names("experiment")}
+    assert (counts["dlrmc_grid"], counts["dlrmc_learning_curve"], counts["lsgsp_curves"]) == (81, 17, 45)
+
+
+def test_an_override_applies_to_every_sweep_of_an_experiment():
+    assert {s.protocol.values["sample"] for s in settings("experiment=dlrmc_paper", "loocv.sample=9")} == {9}
+
+
+def test_fields_that_omegaconf_rejects_still_work(tmp_path):
+    file = plugin_file(
+        tmp_path,
+        """
+        from typing import Callable, Literal
+
+        @dataclass
+        class Odd(Predictor):
+            kind: Literal["a", "b"] = "a"
+            sizes: tuple[int, ...] = (1, 2)
+            link: Callable = np.tanh
+            weight: "float" = 1
+
+            def score(self, train):
+                return train.associations
+        """,
+    )
+    odd = planned(*SMALL, "predictor=odd", "odd.kind=b", "odd.sizes=[3,4]", "odd.weight=2", plugins=file)[1]
+    assert (odd.job.predictor.kind, odd.job.predictor.sizes, odd.job.predictor.link(0)) == ("b", (3, 4), 0)
+    assert isinstance(odd.job.predictor.weight, float)
+
+
+def test_a_calling_hydra_program_keeps_its_state(tmp_path):
+    (tmp_path / "own.yaml").write_text("answer: 42")
+    with initialize_config_dir(str(tmp_path), version_base=None):
+        assert len(settings()) == 5
+        assert compose("own").answer == 42
+
+
+def test_cfg_prints_the_composed_config(capsys):
+    assert main(["compare", "predictor=dlrmc", "-m", "predictor.beta=1,2", "--cfg", "job"]) == 0
+    documents = list(yaml.safe_load_all(capsys.readouterr().out))
+    assert [document["predictor"]["beta"] for document in documents] == [1, 2]
+
+
+def test_help_and_list_show_every_option(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    shown = capsys.readouterr().out
+    assert main(["list"]) == 0
+    listed = capsys.readouterr().out
+    for name in ("hmdd2", "leak_free", "new_disease", "dlrmc", "nested", "dlrmc_paper"):
+        assert name in shown
+        assert name in listed
+    assert "dlrmc.lambda_mirna=0.001" in listed

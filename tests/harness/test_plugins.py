@@ -1,0 +1,130 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mdabench
+from helpers import SMALL, cli, plugin_file, run
+from mdabench import InputError, Predictor
+from mdabench.core.registry import load_registry
+
+BAD = {
+    "return train.associations * np.nan": "returned NaN for",
+    "return train.associations + np.inf": "returned infinity",
+    "return train.associations.T": "returned shape (20, 30), not (30, 20)",
+    "return train.associations * 1j": "complex",
+    "return None": "NoneType",
+    "train.associations[0, 0] = 1": "wrote to its input",
+    "train.disease_similarity[:] = 0": "wrote to its input",
+    "import ctypes; ctypes.memset(train.disease_similarity.ctypes.data, 1, 8); return train.associations": (
+        "wrote to a similarity"
+    ),
+    "raise KeyError('oops')": "KeyError: 'oops' [plugin.py, line",
+    "raise SystemExit(3)": "SystemExit",
+}
+
+
+@pytest.mark.parametrize(("body", "message"), BAD.items())
+def test_a_bad_plugin_fails_only_its_own_run(tmp_path, body, message):
+    file = plugin_file(tmp_path, f"@dataclass\nclass Bad(Predictor):\n  def score(self, train):\n    {body}")
+    runs = run(tmp_path, *SMALL, "protocol=kfold", "predictor=bad,rlsmda", plugins=file)
+    assert runs["bad"].ranks is None
+    assert runs["bad"].manifest.status.startswith("bad failed in fold")
+    assert message in runs["bad"].manifest.status
+    clean = run(tmp_path / "clean", *SMALL, "protocol=kfold", "predictor=rlsmda")
+    pd.testing.assert_frame_equal(runs["rlsmda"].ranks, clean["rlsmda"].ranks)
+
+
+def test_failures_set_the_exit_status_and_the_rest_is_kept(tmp_path):
+    crash = plugin_file(
+        tmp_path, "@dataclass\nclass Crash(Predictor):\n  def score(self, train): os._exit(1)"
+    )
+    broken = plugin_file(tmp_path, "import not_installed", "broken.py")
+    plugins = ["--plugin", crash, "--plugin", broken]
+    done = cli(
+        "compare", *SMALL, "protocol=kfold", "predictor=crash,rlsmda", *plugins, "--jobs=2", cwd=tmp_path
+    )
+    assert done.returncode == 1
+    assert "not_installed" in done.stderr
+    assert "Traceback" not in done.stderr
+    board = pd.read_csv(tmp_path / "results/leaderboard.csv").set_index("predictor")
+    assert "worker died" in board.status["crash"]
+    assert np.isnan(board.warm_auc["crash"])
+    assert board.warm_auc[["popularity", "rlsmda"]].notna().all()
+    assert {path.name for path in tmp_path.iterdir()} == {"plugin.py", "broken.py", "results"}
+
+
+def test_a_broken_entry_point_stops_nothing_else(tmp_path, monkeypatch):
+    info = tmp_path / "acme-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: acme\nVersion: 1")
+    (info / "entry_points.txt").write_text("[mdabench]\ngone = acme_gone\ntypo = acme_typo")
+    plugin_file(tmp_path, "@hookimpl\ndef mdabench_predictor(): return []", "acme_typo.py")
+    monkeypatch.syspath_prepend(tmp_path)
+    registry = load_registry()
+    assert "acme_gone" in registry.problems[0]
+    assert "mdabench_predictor" in registry.problems[1]
+    assert "dlrmc" in registry.predictors
+
+
+ALL_KINDS = """
+    @dataclass
+    class Blocks:
+        size: int = 12
+
+        def load(self):
+            known = np.add.outer(range(self.size), range(9)) % 3 == 0
+            return Dataset(known, [f"m{i}" for i in range(self.size)], [f"d{j}" for j in range(9)])
+
+    @dataclass
+    class Overlap:
+        uses_associations = True
+
+        def compute(self, train, side):
+            return train.profiles(side) @ train.profiles(side).T
+
+    @dataclass
+    class NoisyNeighbours(Predictor):
+        def score(self, train):
+            return train.mirna_similarity @ train.associations + train.rng.random(train.associations.shape)
+"""
+
+
+def test_one_file_adds_all_three_kinds_and_jobs_agree(tmp_path):
+    options = ["dataset=blocks", "blocks.size=15", "similarity=overlap", "predictor=noisy_neighbours"]
+    file = plugin_file(tmp_path, ALL_KINDS)
+    one, two = (run(tmp_path / str(n), *options, plugins=file, jobs=n)["noisy_neighbours"] for n in (1, 2))
+    pd.testing.assert_frame_equal(one.ranks, two.ranks)
+    assert len(one.ranks) == 45
+    assert (one.ranks.below == one.ranks.candidates).all()
+
+
+def test_one_job_and_two_agree_for_the_default_five(tmp_path):
+    one, two = (run(tmp_path / str(jobs), *SMALL, jobs=jobs) for jobs in (1, 2))
+    assert len(one) == 5
+    for name in one:
+        pd.testing.assert_frame_equal(one[name].ranks, two[name].ranks, check_exact=True)
+
+
+def test_the_yardstick_cannot_be_replaced(tmp_path):
+    file = plugin_file(tmp_path, "@dataclass\nclass Popularity(Predictor):\n  def score(self, train): ...")
+    with pytest.raises(InputError, match="already taken"):
+        load_registry([file])
+
+
+def test_python_objects_and_warnings(tmp_path):
+    @dataclass
+    class Constant(Predictor):
+        value: float = 1.0
+
+        def score(self, train):
+            train.warn("did not converge")
+            return np.full(train.associations.shape, self.value)
+
+    dataset = mdabench.load_dataset("demo", *SMALL)
+    board = mdabench.compare(dataset=dataset, predictor=[Constant(2.0), Constant(3.0)], out=tmp_path, jobs=1)
+    constant = board[board.predictor == "constant"]
+    assert len(constant) == 2
+    assert (constant[["warm_auc", "global_auc", "local_auc", "pooled_auc"]] == 0.5).all(axis=None)
+    assert "did not converge" in (tmp_path / "leaderboard.csv").read_text()

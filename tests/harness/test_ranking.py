@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+from mdabench import Dataset, InputError
+from mdabench.evaluation.protocols import Fold, Holdout, Kfold, Loocv, NewDisease, NewMirna
+from mdabench.evaluation.ranking import Ranker, rank_share, shares_among
+
+KNOWN = np.array([[1, 1, 0], [1, 0, 0], [0, 1, 1], [0, 0, 1]])
+TOY = Dataset(KNOWN, list("abcd"), list("xyz"))
+
+
+def test_hand_worked_ranks():
+    scores = np.array([[0.5, 9, 0.5], [9, 0.1, 0.7], [0.2, 9, 9], [0.5, 0.3, 9]])
+    ranker = Ranker(KNOWN, KNOWN == 0, "disease")
+    (ranks,) = ranker.rank(scores, Fold(np.array([0]), np.array([0])), 7)
+    # The six candidates score .5, .1, .7, .2, .5, .3; those of disease x score .2 and .5.
+    assert (ranks["below"], ranks["tied"], ranks["candidates"]) == (3, 2, 6)
+    assert (ranks["local_below"], ranks["local_tied"], ranks["local_candidates"]) == (1, 1, 2)
+    assert (ranks["mirna_degree"], ranks["disease_degree"], ranks["fold"]) == (1, 1, 7)
+    # With r + 1 = 2, 2, 3, 2 and c + 1 = 2, 3, 3, they weigh 6, 6, 6, 6, 4, 6.
+    assert ranks["matched_share"] == pytest.approx((18 + 10 / 2) / 34)
+
+
+@given(seed=st.integers(0, 10_000), held=st.sampled_from([1, 5, 60]), levels=st.sampled_from([1, 4, 10_000]))
+def test_counting_and_sorting_equal_scikit_learn(seed, held, levels):
+    rng = np.random.default_rng(seed)
+    known = np.zeros((25, 18))
+    known.flat[rng.choice(known.size, 120, replace=False)] = 1
+    scores = rng.integers(levels, size=known.shape).astype(float)
+    rows, columns = rng.permutation(np.argwhere(known))[:held].T
+    ranks = Ranker(known, known == 0, "mirna").rank(scores, Fold(rows, columns), 0)
+
+    rivals = scores[known == 0]
+    labels, values = np.r_[np.ones(held), np.zeros(len(rivals))], np.r_[scores[rows, columns], rivals]
+    shares = rank_share(ranks["below"], ranks["tied"], ranks["candidates"])
+    assert shares.mean() == pytest.approx(roc_auc_score(labels, values))
+    assert shares_among(np.sort(rivals), ranks["score"]) == pytest.approx(shares)
+
+    train = known.copy()
+    train[rows, columns] = 0
+    weights = np.r_[np.ones(held), np.outer(train.sum(1) + 1, train.sum(0) + 1)[known == 0]]
+    assert ranks["matched_share"].mean() == pytest.approx(
+        roc_auc_score(labels, values, sample_weight=weights)
+    )
+    own = scores[rows[0]][known[rows[0]] == 0]
+    assert ranks["local_below"][0] == (own < scores[rows[0], columns[0]]).sum()
+
+
+def cells(split):
+    return [sorted(zip(fold.rows.tolist(), fold.columns.tolist(), strict=True)) for fold in split.folds]
+
+
+def test_what_each_protocol_hides():
+    pairs = [(0, 0), (0, 1), (1, 0), (2, 1), (2, 2), (3, 2)]
+    assert cells(Loocv().split(TOY, 0)) == [[pair] for pair in pairs]
+    assert cells(NewDisease().split(TOY, 0)) == [[(0, 0), (1, 0)], [(0, 1), (2, 1)], [(2, 2), (3, 2)]]
+    assert cells(NewMirna().split(TOY, 0)) == [pairs[:2], pairs[2:3], pairs[3:5], pairs[5:]]
+    folds = cells(Kfold(folds=3, repeats=2).split(TOY, 0))
+    for repeat in (folds[:3], folds[3:]):
+        assert sorted(pair for fold in repeat for pair in fold) == pairs
+    assert [len(fold) for fold in cells(Holdout(train_fraction=0.33, repeats=2).split(TOY, 0))] == [4, 4]
+    assert len(cells(Loocv(sample=4).split(TOY, 0))) == 4
+
+
+@pytest.mark.parametrize("protocol", [Loocv(), Kfold(folds=2), Holdout(), NewDisease(), NewMirna()])
+def test_no_known_pair_is_a_candidate(protocol):
+    assert np.array_equal(protocol.split(TOY, 0).candidates, KNOWN == 0)
+
+
+def test_a_split_depends_on_the_seed():
+    first, again, other = (Kfold(folds=3).split(TOY, seed).fingerprint for seed in (0, 0, 1))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "protocol", [Kfold(folds=7), Holdout(train_fraction=0.01), Holdout(train_fraction=0.99)]
+)
+def test_an_impossible_split_is_refused(protocol):
+    with pytest.raises(InputError, match="pairs"):
+        protocol.split(TOY, 0)

@@ -1,0 +1,208 @@
+"""Each fault is really caused, and the same command must then give the uninterrupted result."""
+
+import contextlib
+import os
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+
+import pandas as pd
+import pytest
+
+from helpers import COMMAND, SMALL, cli, planned, plugin_file, run
+from mdabench import InputError
+from mdabench.results.store import Store
+from mdabench.workflows.compare import rebuild_report
+
+SLOW = """
+    @dataclass
+    class Slow(Predictor):
+        power: float = 1.0
+
+        def score(self, train):
+            with Path(__file__).with_name("fits").open("a") as log:
+                log.write(f"{os.getpid()}\\n")
+            if Path(__file__).with_name("slowly").exists():
+                time.sleep(0.1)
+            noise = train.rng.random(train.associations.shape)
+            return train.mirna_similarity**self.power @ train.associations + noise
+"""
+OPTIONS = [*SMALL, "predictor=slow"]
+ALL_FITS = 101  # the folds, and the fit on all pairs
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    (tmp_path / "fits").touch()
+    return plugin_file(tmp_path, SLOW)
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    return run(folder, *OPTIONS, plugins=plugin_file(folder, SLOW))["slow"].ranks
+
+
+def fits(plugin):
+    return plugin.with_name("fits").read_text().split()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+
+
+@contextlib.contextmanager
+def started(plugin, *flags):
+    """A comparison that is part of the way through the slow predictor's folds."""
+    plugin.with_name("slowly").touch()
+    command = [*COMMAND, "compare", *OPTIONS, "--plugin", plugin, "--out", plugin.parent / "out", *flags]
+    process = subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell that runs the tests in the background would otherwise pass on an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        wait_for(lambda: len(fits(plugin)) > 15)
+        yield process
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
+def stored(out):
+    return next(r.ranks for r in Store(out).all_runs() if r.manifest.predictor == "slow")
+
+
+def assert_resumes(plugin, uninterrupted):
+    out = plugin.parent / "out"
+    assert not (out / "leaderboard.csv").exists()
+    assert "slow" not in [r.manifest.predictor for r in Store(out).all_runs()]
+    plugin.with_name("slowly").unlink(missing_ok=True)
+    before = len(fits(plugin))
+    pd.testing.assert_frame_equal(run(out, *OPTIONS, plugins=plugin)["slow"].ranks, uninterrupted)
+    assert not list(out.glob("runs/*/checkpoints"))
+    return len(fits(plugin)) - before
+
+
+@pytest.mark.parametrize("fault", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_command_resumes(plugin, uninterrupted, fault):
+    with started(plugin, "--jobs=2") as process:
+        os.killpg(process.pid, fault)
+        _, error = process.communicate(timeout=60)
+    if fault == signal.SIGINT:
+        assert process.returncode == 130
+        assert "Interrupted" in error
+        assert "Traceback" not in error
+    assert assert_resumes(plugin, uninterrupted) < ALL_FITS
+
+
+def test_a_killed_worker_is_replaced(plugin, uninterrupted):
+    with started(plugin, "--jobs=2") as process:
+        os.kill(int(fits(plugin)[-1]), signal.SIGKILL)
+        plugin.with_name("slowly").unlink()
+        assert process.wait(timeout=90) == 0
+    pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
+
+
+def test_a_full_disk_loses_nothing(plugin, uninterrupted):
+    private_mounts = ["unshare", "--mount", "--map-root-user", "sh", "-c"]
+    (plugin.parent / "disk").mkdir()
+    mount = "mount -t tmpfs -o size=44k tmpfs disk"
+    if not shutil.which("unshare") or subprocess.run([*private_mounts, mount], cwd=plugin.parent).returncode:
+        pytest.skip("cannot mount a small private file system here")
+    compare = shlex.join([*COMMAND, "compare", *OPTIONS, "--plugin", str(plugin), "--out=disk", "--jobs=1"])
+    script = f"{mount} && {compare}; status=$?; cp -r disk out; exit $status"
+    done = subprocess.run([*private_mounts, script], cwd=plugin.parent, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "No space left" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert assert_resumes(plugin, uninterrupted) < ALL_FITS
+
+
+def test_a_write_that_fails_halfway_leaves_no_run(plugin, uninterrupted):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+
+    arguments = ["compare", *OPTIONS, "--plugin", plugin, "--out=out", "--jobs=1"]
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = cli(*arguments, cwd=plugin.parent, preexec_fn=limit, env=environment)
+    assert done.returncode == 1
+    assert "File too large" in done.stderr
+    assert not list(plugin.parent.rglob("*.partial"))
+    assert_resumes(plugin, uninterrupted)
+
+
+def test_two_commands_share_a_folder(plugin, uninterrupted):
+    with started(plugin, "--jobs=1") as first:
+        second = subprocess.Popen(first.args, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        wait_for(lambda: len(set(fits(plugin))) == 2)
+        plugin.with_name("slowly").unlink()
+        errors = [process.communicate(timeout=120)[1] for process in (first, second)]
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert "MLflow was not updated" not in "".join(errors)
+    pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
+    assert len(pd.read_csv(plugin.parent / "out/leaderboard.csv")) == 2
+
+
+def test_dask_gives_the_local_result_though_a_worker_is_killed(plugin, uninterrupted):
+    distributed = pytest.importorskip("distributed")
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        distributed.Client(cluster) as client,
+        started(plugin, "--scheduler", cluster.scheduler_address) as process,
+    ):
+        victim = int(fits(plugin)[-1])
+        assert victim in client.run(os.getpid).values()
+        os.kill(victim, signal.SIGKILL)
+        plugin.with_name("slowly").unlink()
+        assert process.wait(timeout=120) == 0
+    pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
+
+
+def test_a_finished_run_is_repeated_only_after_a_change(plugin):
+    def fitted(*overrides, **options):
+        before = len(fits(plugin))
+        run(plugin.parent / "out", *OPTIONS, "protocol=kfold", *overrides, plugins=plugin, **options)
+        return len(fits(plugin)) - before
+
+    assert [fitted(), fitted(), fitted(force=True)] == [5, 0, 5]
+    assert [fitted(change) for change in ("slow.power=2", "demo.seed=9", "seed=1", "similarity=gip")] == [
+        5
+    ] * 4
+    plugin.write_text(plugin.read_text().replace("+ noise", "- noise"))
+    assert [fitted(), fitted()] == [5, 0]
+
+
+def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    body = "from my_formula import f\n@dataclass\nclass Own(Predictor):\n  def score(self, t): return f(t)"
+    found = set()
+    for formula in ("t.associations", "t.associations", "-t.associations"):
+        (tmp_path / "my_formula.py").write_text(f"def f(t): return {formula}")
+        found.add(planned(*SMALL, "predictor=own", plugins=plugin_file(tmp_path, body))[1].job.fingerprint)
+    assert len(found) == 2
+
+
+def test_a_damaged_or_newer_record_is_named(tmp_path):
+    fingerprint = run(tmp_path, *SMALL, "predictor=popularity")["popularity"].manifest.fingerprint
+    manifest = Store(tmp_path).run_folder(fingerprint) / "manifest.json"
+    for text, message in (('{"format_version": 99}', "Upgrade"), ("{", "--force")):
+        manifest.write_text(text)
+        with pytest.raises(InputError, match=message):
+            rebuild_report(tmp_path, every_run=True)
