@@ -52,7 +52,7 @@ class Thresholder:
 
     def _is_crowded(self) -> bool:
         """Whether the block is so large a part of the space that a full SVD is cheaper."""
-        return 2 * self.block.shape[1] + SEARCH_STEPS > min(self.matrix.shape)
+        return 2 * len(self.block.T) + SEARCH_STEPS > min(self.matrix.shape)
 
     def _by_svd(self) -> tuple[Matrix, Matrix]:
         left, values, right = np.linalg.svd(self.matrix.toarray(), full_matrices=False)

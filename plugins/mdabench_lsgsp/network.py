@@ -56,7 +56,8 @@ class Network:
         gaps = self.edges[among] - edges
         gaps[np.arange(len(among)), among] = self.edges[among, among] - edges[node]
         gaps[:, node] = 0
-        return among[np.abs(gaps).max(axis=1) <= 1e-12 * edges.max()]
+        alike: Mask = np.abs(gaps).max(axis=1) <= 1e-12 * edges.max()
+        return among[alike]
 
     def _may_split(self, node: int, edges: Vector) -> bool:
         """Whether the node loses a neighbour that is not next to one that it keeps."""

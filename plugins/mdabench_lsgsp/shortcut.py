@@ -10,7 +10,7 @@ import scipy
 from mdabench import Indices, RowShortcut, Scores, Training, Vector
 from mdabench.algebra import divide
 from mdabench_lsgsp.network import Network
-from mdabench_lsgsp.steps import disease_network, mirna_network
+from mdabench_lsgsp.steps import Pairs, disease_network, mirna_network
 
 if TYPE_CHECKING:
     from mdabench_lsgsp.lsgsp import LSGSP
@@ -38,7 +38,7 @@ class LeaveOneOut:
     ) -> None:
         self.method, self.full, self.rows = method, full, rows
         self.mirnas, self.diseases = mirnas, diseases
-        self.pairs = scipy.sparse.csr_array(full.associations, dtype=np.float32)
+        self.pairs: scipy.sparse.csr_array = scipy.sparse.csr_array(full.associations.astype(np.float32))
         self.shared = full.associations.T @ full.associations
 
     def __call__(self, row: int, column: int) -> Scores:
@@ -75,6 +75,6 @@ class LeaveOneOut:
         return edges + (1 - mu) * divide(shared, degrees + degrees[column])
 
 
-def _same_rows(pairs: scipy.sparse.sparray, profile: Vector) -> Indices:
+def _same_rows(pairs: Pairs, profile: Vector) -> Indices:
     """The rows that have every pair of the profile, and no other."""
     return np.flatnonzero(pairs @ (2 * profile - 1) == profile.sum())
