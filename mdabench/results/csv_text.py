@@ -3,16 +3,20 @@
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from mdabench.results.store import write_atomically
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    write_atomically(path, csv_bytes(frame))
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
     """Numbers keep full precision; text that a spreadsheet would run as a formula gets a leading quote."""
-    safe = frame.rename(columns=_as_text)
-    for name in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = safe[name].map(_as_text)
-    write_atomically(path, safe.to_csv(index=False, lineterminator="\r\n").encode())
+    columns = [column if is_numeric_dtype(column) else column.map(_as_text) for _, column in frame.items()]
+    safe = pd.concat(columns, axis=1).rename(columns=_as_text)
+    return safe.to_csv(index=False, lineterminator="\r\n").encode()
 
 
 def _as_text(cell: object) -> object:

@@ -37,7 +37,6 @@ def settings(manifest: Manifest) -> dict[str, Any]:
     """All that can differ between two runs of one predictor on one split."""
     if manifest.predictor == YARDSTICK:
         return {}
-    tuning = {"tune": manifest.tune} | {f"tune.{name}": value for name, value in manifest.tune_params.items()}
     return {
         "similarity": manifest.similarity,
         "mirna_similarity": manifest.mirna_similarity,
@@ -45,7 +44,8 @@ def settings(manifest: Manifest) -> dict[str, Any]:
         "seed": manifest.seed,
         **manifest.similarity_params,
         **manifest.params,
-        **tuning,
+        "tune": manifest.tune,
+        **{f"tune.{name}": value for name, value in manifest.tune_params.items()},
     }
 
 
@@ -60,28 +60,45 @@ def differences(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     return names
 
 
+def changed_params(manifest: Manifest) -> dict[str, Any]:
+    """The parameters, of the predictor and its similarities, that are not at their defaults."""
+    own = {k: v for k, v in manifest.params.items() if v != manifest.default_params.get(k, v)}
+    return own | manifest.similarity_params
+
+
 def labels(manifests: Sequence[Manifest]) -> list[str]:
-    """Each run's predictor, and what sets it apart from that predictor's other runs."""
-    apart = {
-        predictor: differences([settings(m) | {"seed": 0} for m in manifests if m.predictor == predictor])
-        for predictor in {m.predictor for m in manifests}
-    }
-    for predictor in apart:  # Seeds that share a split, as under LOOCV, are told apart too.
-        own = [m for m in manifests if m.predictor == predictor and predictor != YARDSTICK]
-        if len({(m.split_fingerprint, m.seed) for m in own}) > len({m.split_fingerprint for m in own}):
-            apart[predictor].append("seed")
-    shown = ({k: v for k, v in settings(m).items() if k in apart[m.predictor]} for m in manifests)
-    return [f"{m.predictor} {settings_text(s)}".strip() for m, s in zip(manifests, shown, strict=True)]
+    """For runs of one predictor: its name, and what sets each run apart from the others."""
+    rows = [settings(manifest) for manifest in manifests]
+    varied = {name for name in set().union(*rows) if _varies(name, rows)}
+    if len({(m.similarity, m.mirna_similarity, m.disease_similarity) for m in manifests}) == len(
+        {m.similarity for m in manifests}
+    ):
+        varied -= {"mirna_similarity", "disease_similarity"}
+    if len({(m.split_fingerprint, m.seed) for m in manifests}) == len(
+        {m.split_fingerprint for m in manifests}
+    ):
+        varied -= {"seed"}  # It names the split, not the method.
+    names = []
+    for manifest, row in zip(manifests, rows, strict=True):
+        usual = {"tune": "none"} | (manifest.default_params if len(varied) > 2 else {})
+        shown = {k: v for k, v in row.items() if k in varied and (k not in usual or usual[k] != v)}
+        names.append(f"{manifest.predictor} {settings_text(shown)}".strip())
+    return names
+
+
+def _varies(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
+    # A tuning option is absent from an untuned run, which `tune` already says; a similarity's is at its default.
+    relevant = [row for row in rows if name in row or not name.startswith("tune.")]
+    return len({value_text(row.get(name)) for row in relevant}) > 1
 
 
 def number(value: Any, form: str = ".4f") -> str:
     return MISSING if pd.isna(value) else format(value, form)
 
 
-def interval(row: Mapping[Any, Any], column: str, form: str = ".3f") -> str:
-    low, high = row[f"{column}_low"], row[f"{column}_high"]
-    return MISSING if pd.isna(low) else f"{low:{form}} to {high:{form}}"
-
-
-def p_text(p: Any) -> str:
+def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else number(p, ".3f")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -25,8 +25,11 @@ STATISTICS += [name + part for name in DIFFERENCES for part in ("", "_low", "_hi
 
 def leaderboard(runs: Sequence[Run]) -> pd.DataFrame:
     """One row per run, sorted by group and then by the group's headline metric."""
-    names = labels([run.manifest for run in runs])
-    rows = {run: _describe(run, name) for run, name in zip(runs, names, strict=True)}
+    rows = {
+        run: _describe(run, label)
+        for siblings in grouped(runs, _siblings_of)
+        for run, label in zip(siblings, labels([run.manifest for run in siblings]), strict=True)
+    }
     groups: list[list[Run]] = []
     for split in grouped(runs, _split_of):
         bootstrap, samples = _add_intervals(split, rows)
@@ -57,6 +60,10 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
 
 def _split_of(run: Run) -> Hashable:
     return run.manifest.dataset_fingerprint, run.manifest.protocol, run.manifest.split_fingerprint
+
+
+def _siblings_of(run: Run) -> Hashable:
+    return run.manifest.dataset_fingerprint, run.manifest.protocol, run.manifest.leaky, run.manifest.predictor
 
 
 def _is_leaky(run: Run) -> bool:
