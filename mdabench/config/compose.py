@@ -22,7 +22,6 @@ from mdabench.config.catalog import CONF, Catalog
 from mdabench.config.selection import GROUPS
 from mdabench.core.errors import InputError, unknown_name
 from mdabench.core.parameters import default_of
-from mdabench.core.training import Preset
 
 PLUGIN_KEY = "_plugin_"
 
@@ -73,8 +72,10 @@ def _nodes(catalog: Catalog, group: str) -> Iterator[tuple[str, Any]]:
             yield label, _schema(classes[name], values)
         elif label not in catalog.files(group):
             # Any similarity is also a preset: itself on the sides that it serves, the default on the other.
-            preset = Preset(**dict.fromkeys(classes[name].sides, name))
-            yield label, dataclasses.asdict(preset) | {"params": {name: values} if values else {}}
+            yield (
+                label,
+                dict.fromkeys(classes[name].sides, name) | {"params": {name: values} if values else {}},
+            )
 
 
 def _schema(cls: type, values: Mapping[str, Any]) -> Any:

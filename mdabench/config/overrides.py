@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, Transformer
+from hydra.core.override_parser.types import Glob, Override, Transformer
 from hydra.errors import HydraException
 
 from mdabench.config.catalog import Catalog
@@ -55,8 +55,8 @@ def overrides_of(selection: Selection, catalog: Catalog) -> Overrides:
 
 
 def _values(override: Override, catalog: Catalog) -> list[Any]:
-    if override.value_type is not None and override.value_type.name == "GLOB_CHOICE_SWEEP":
-        return list(override._value.filter(catalog.names(override.key_or_group)))  # type: ignore[union-attr,call-arg,arg-type]
+    if isinstance(pattern := override._value, Glob):
+        return list(pattern.filter(catalog.names(override.key_or_group)))
     if not override.is_sweep_override():
         value = override.value()
         # Hydra's own spelling for several options of a group is a list.

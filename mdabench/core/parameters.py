@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 from mdabench.core.errors import InputError
 
@@ -28,7 +28,7 @@ def parameter(
     limits = dict(zip(_LIMITS, (above, at_least, below, at_most), strict=True))
     given = {word: limit for word, limit in limits.items() if limit is not None}
     metadata = {"help": help, "limits": given, "choices": choices}
-    return cast(T, dataclasses.field(default=default, metadata=metadata))
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def default_of(field: dataclasses.Field[Any]) -> Any:
