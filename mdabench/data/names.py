@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from mdabench.core.arrays import Side
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u2019": "'"})
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b-\u200f\u2060\ufeff]")
 _MIRNA = re.compile(
     r"(?:has-)?"  # A common slip for "hsa-".
     r"(?:(?P<species>[a-z]{3,4})-)?(?:mir-(?=let))?(?P<kind>mir|let|lin)(?:na)?-*(?P<number>\d+[a-z]*)"

@@ -1,0 +1,51 @@
+"""Show a dataset's counts, merged names, rows left out, coverage and unmatched names."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+
+from mdabench.cli.common import add_selection, selection
+from mdabench.core.arrays import SIDES
+from mdabench.data.summary import summary, unmatched
+
+_SHOWN = 8
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_selection(parser)
+    parser.add_argument(
+        "--all", action="store_true", help=f"show long lists in full, not their first {_SHOWN}"
+    )
+    parser.add_argument("--names", choices=SIDES, help="print only the names of one side, one a line")
+
+
+def run(args: argparse.Namespace) -> int:
+    from mdabench.workflows.load import select_dataset
+
+    loader, dataset = select_dataset(selection(args))
+    if args.names:
+        print("\n".join(map(_printable, dataset.names(args.names))))
+        return 0
+    print(_printable(dataset.name) + (" (simulated)" if dataset.simulated else ""))
+    if dataset.citation:
+        print(dataset.citation)
+    _print(summary(dataset), None)
+    # A loader that has more to tell defines describe(), giving heading -> lines.
+    details = getattr(loader, "describe", dict)()
+    _print({**details, **unmatched(dataset)}, None if args.all else _SHOWN)
+    return 0
+
+
+def _print(sections: Mapping[str, Sequence[str]], most: int | None) -> None:
+    for heading, lines in sections.items():
+        if not lines:
+            continue
+        print(f"\n{heading}")
+        for line in lines[:most]:
+            print(f"  {_printable(line)}")
+        if most is not None and len(lines) > most:
+            print(f"  ... and {len(lines) - most:,} more; --all shows them")
+
+
+def _printable(text: str) -> str:
+    """Names come from users' files: a control character in one must not reach the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

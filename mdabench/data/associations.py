@@ -1,0 +1,89 @@
+"""A file of associations, whichever layout it has."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mdabench.core.arrays import SIDES, Side
+from mdabench.core.dataset import PairList
+from mdabench.core.errors import InputError
+from mdabench.data import cues
+from mdabench.data.columns import find_header
+from mdabench.data.files import read_table
+from mdabench.data.listing import Listing
+from mdabench.data.log import Log
+from mdabench.data.matrices import read_matrix
+from mdabench.data.name_files import read_names
+from mdabench.data.options import FileOptions
+from mdabench.data.pair_lists import read_pairs
+from mdabench.data.table import Table
+
+_LIST_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "index_base")
+
+
+def read_listing(options: FileOptions, sizes: Mapping[Side, int], log: Log) -> Listing:
+    """`sizes` is how many names the similarity files have, which can tell a matrix's orientation."""
+    if options.path is None:
+        raise InputError("The dataset `file` needs a path. Give --data FILE.")
+    table = read_table(options.path, log, part=options.sheet or options.variable, has_flags=True)
+    name_lists = {side: read_names(file, log) for side in SIDES if (file := options.names_file(side))}
+    for_lists = [field for field in _LIST_OPTIONS if getattr(options, field) is not None]
+    layout = options.layout or ("pairs" if for_lists else _layout(table, options))
+    if layout == "pairs" and table.numbers is None:
+        listing = read_pairs(table, name_lists, options, log)
+    elif for_lists or layout == "pairs":
+        flag = for_lists[0].replace("_", "-") if for_lists else "layout pairs"
+        raise table.error(f"this is a matrix, but --{flag} is for a list of pairs.")
+    else:
+        sizes = {**sizes, **{side: len(listed.names) for side, listed in name_lists.items()}}
+        listing = read_matrix(table, name_lists, sizes, options, log)
+    if not len(listing["mirna"].codes):
+        raise table.error("there is not one association in it.")
+    return listing
+
+
+def _layout(table: Table, options: FileOptions) -> str:
+    if table.numbers is not None:
+        return "matrix"
+    samples = table.samples
+    header = find_header(table, options)
+    headings = [] if header is None else table.rows[header]
+    # The last rows, because titles and headers hold text in any layout.
+    tails = [cells[len(cells) // 2 :] for cells in samples.values()]
+    worded = sum(
+        cues.share(cells, cues.is_number) < 0.5 and len(cells) > len(table.rows[:500]) / 10 for cells in tails
+    )
+    binary = sum(cues.share(cells, lambda cell: cues.number(cell) in (-1, 0, 1)) > 0.5 for cells in tails)
+    if all(any(cues.heads(cell, side) for cell in headings) for side in SIDES) and binary < 3:
+        return "pairs"
+    if (worded >= 2 and binary >= 3) or (len(samples) == 2 and binary == 2):
+        raise table.error(
+            "cannot tell whether this is a list of pairs or a matrix, which has one column of names at most. "
+            "Add --layout pairs or --layout matrix."
+        )
+    if worded >= 2 or len(samples) <= 2:
+        return "pairs"
+    is_numbered_list = worded == 0 and len(samples) <= 4 and binary <= 1
+    return "pairs" if is_numbered_list else "matrix"
+
+
+def read_pair_list(path: str | Path, name: str | None = None, **options: Any) -> PairList:
+    """The pairs of any list or matrix with names, spelt as it spells them. `options` are FileOptions fields."""
+    log = Log()
+    try:
+        listing = read_listing(FileOptions(str(path), **options), {}, log)
+    except InputError as error:
+        if " --" not in str(error):
+            raise
+        raise InputError(
+            f"{error} Those flags describe --data only: give this file as two columns headed miRNA and "
+            "disease, or pick its sheet or variable with FILE#NAME."
+        ) from None
+    mirnas, diseases = listing["mirna"], listing["disease"]
+    if "numbers" in (mirnas.origin, diseases.origin):
+        raise InputError(f"{path} has numbers where names are needed, to match them with the dataset's.")
+    for note in log.notes:
+        logging.getLogger("mdabench").warning("%s: %s", Path(path).name, note)
+    pairs = {(mirnas.names[m], diseases.names[d]) for m, d in zip(mirnas.codes, diseases.codes, strict=True)}
+    return PairList(name or Path(path).stem, sorted(pairs))

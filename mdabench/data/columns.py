@@ -1,0 +1,206 @@
+"""Which columns of a list hold the miRNAs, the diseases and the labels, and where its data starts."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from mdabench.core.arrays import SIDES, Side
+from mdabench.core.errors import InputError
+from mdabench.data import cues
+from mdabench.data.cues import share
+from mdabench.data.log import NOUNS, Log, quoted
+from mdabench.data.names import disease_key
+from mdabench.data.options import FileOptions
+from mdabench.data.table import TOP, Row, Table
+
+
+@dataclass
+class Columns:
+    mirna: int
+    disease: int
+    label: int | None
+    header: Row
+    start: int
+
+
+def find_columns(table: Table, options: FileOptions, log: Log) -> Columns:
+    found = find_header(table, options)
+    header = [] if found is None else table.rows[found]
+    if found == len(table.rows) - 1:
+        raise table.error("there is a header, but no data below it.")
+    top = 0 if found is None else found + 1
+    body = Table(table.source, table.rows[top:], table.lines[top:], table.separator)
+    mirna, disease = _choose(body, header, options, log)
+    start = top if options.header == "absent" else _first_pair(table, top, mirna, disease, found is not None)
+    if found is None and start > 0:
+        found, header = start - 1, table.rows[start - 1]
+    log.leave_out("above the table", [table.place(index) for index in range(start) if index != found])
+    if found is not None:
+        log.detail("Read as", f"header: {table.place(found)}, {quoted(header, 10)}")
+    for side, column in zip(SIDES, (mirna, disease), strict=True):
+        log.detail("Read as", f"{NOUNS[side]}s: column {_title(header, column)}")
+    label = _label(table, header, start, {mirna, disease}, options, log)
+    return Columns(mirna, disease, label, header, start)
+
+
+def find_header(table: Table, options: FileOptions) -> int | None:
+    """The row of headings, if its words or the options show one."""
+    if options.header is not None:
+        return 0 if options.header == "present" else None
+    asked = {
+        disease_key(str(name)) for name in map(options.column, SIDES) if name and not str(name).isdigit()
+    }
+    best, most = None, 0
+    for index, row in enumerate(table.rows[:TOP]):
+        if any(map(cues.is_mirna, row)):
+            break
+        known = sum(cues.is_heading(cell) or disease_key(cell) in asked for cell in row)
+        # One heading is not enough for a title, nor for a row such as "MALAT1, cancer".
+        if known > most and (known >= 2 or any(disease_key(cell) in asked for cell in row)):
+            best, most = index, known
+        elif not most and len(row) > 1 and any(_is_surely_heading(cell) for cell in row):
+            best, most = index, 1
+    return best
+
+
+def _is_surely_heading(cell: str) -> bool:
+    return cues.heads(cell, "mirna") or (cues.heads(cell, "disease") and disease_key(cell) != "cancer")
+
+
+def _title(header: Row, column: int) -> str:
+    heading = header[column].strip() if column < len(header) else ""
+    return f"{column + 1} ({quoted([heading])})" if heading else str(column + 1)
+
+
+def _named(table: Table, header: Row, name: str, flag: str) -> int:
+    keys = [disease_key(cell) for cell in header]
+    if str(name).isdecimal() and 1 <= int(name) <= max(map(len, table.rows[:TOP])):
+        return int(name) - 1
+    if disease_key(str(name)) in keys:
+        return keys.index(disease_key(str(name)))
+    has = f"The header has {quoted(header, 20)}." if header else "Columns are numbered from 1."
+    raise table.error(f"there is no column {name!r} for {flag}. {has}")
+
+
+def _choose(body: Table, header: Row, options: FileOptions, log: Log) -> tuple[int, int]:
+    """By the options, then the headings, then what the columns hold."""
+    samples = body.samples
+    chosen: dict[Side, int] = {}
+    for side in SIDES:
+        if name := options.column(side):
+            chosen[side] = _named(body, header, name, f"--{side}-column")
+    if len(set(chosen.values())) < len(chosen):
+        raise InputError("--mirna-column and --disease-column name the same column.")
+    for side in SIDES:
+        headed = [c for c, cell in enumerate(header) if cues.heads(cell, side) and c not in chosen.values()]
+        if side not in chosen and headed:
+            chosen[side] = _best_headed(body, header, headed, side)
+    free = [column for column in samples if column not in chosen.values()]
+    if "mirna" not in chosen and (like := [c for c in free if share(samples[c], cues.is_mirna) > 0.5]):
+        chosen["mirna"] = like[0]
+        free = [column for column in free if column not in like]
+    free = _likely_names(body, free, 2 - len(chosen))
+    if len(free) < 2 - len(chosen):
+        raise body.error("a list of pairs needs two filled columns, one of miRNAs and one of diseases.")
+    if len(free) > 2 - len(chosen) > 0:
+        missing = [side for side in SIDES if side not in chosen]
+        choices = ", ".join(f"{_title(header, c)} with {quoted(samples[c], 1)}" for c in free[:8])
+        raise body.error(
+            f"cannot tell which column holds the {NOUNS[missing[0]]}s: {choices}. "
+            f"Choose with {' and '.join(f'--{side}-column' for side in missing)}."
+        )
+    if not chosen:
+        in_order = cues.mirnas_first(samples[free[0]], samples[free[1]])
+        if options.orientation:
+            in_order = options.orientation == "mirna-disease"
+        if in_order is None:
+            log.notes.append("The first column was read as the miRNAs; if it is not, add --mirna-column 2.")
+        free = free[::-1] if in_order is False else free
+    rest = iter(free)
+    mirna, disease = (chosen[side] if side in chosen else next(rest) for side in SIDES)
+    if share(samples.get(disease, []), cues.is_mirna) > 0.5 and not options.disease_column:
+        raise body.error(
+            f"column {_title(header, disease)} should hold diseases, but holds {quoted(samples[disease], 1)}. "
+            "Choose with --mirna-column and --disease-column."
+        )
+    return mirna, disease
+
+
+def _best_headed(body: Table, header: Row, headed: list[int], side: Side) -> int:
+    """Of several columns such as `disease_id` and `disease_name`, the one with the names."""
+    looks_right = cues.is_mirna if side == "mirna" else cues.is_disease
+
+    def merit(column: int) -> tuple[bool, bool, bool]:
+        cells, heading = body.samples.get(column, []), disease_key(header[column])
+        is_code = heading.endswith(("id", "type")) or share(cells, cues.is_number) > 0.5
+        return share(cells, looks_right) > 0.2, bool(cells), not is_code
+
+    best = [column for column in headed if merit(column) == max(map(merit, headed))]
+    if len(best) > 1 and side == "disease":
+        titles = " and ".join(_title(header, column) for column in best)
+        raise body.error(f"columns {titles} could each hold the diseases. Choose with --disease-column.")
+    return best[0]
+
+
+def _likely_names(body: Table, free: list[int], wanted: int) -> list[int]:
+    """Set aside labels, row counters, numbers, sentences and whatever is unlike a disease, while enough stay."""
+    samples = body.samples
+    tests = [
+        lambda c: not {*map(cues.number, samples[c][1:])} <= {-1, 0, 1},
+        lambda c: c != min(samples) or not any(cues.is_counter(body.column(c, top)) for top in (0, 1)),
+        lambda c: share(samples[c], cues.is_number) <= 0.5,
+        lambda c: median(len(cell.split()) for cell in samples[c]) <= 6,
+        lambda c: wanted == 2 or share(samples[c], cues.is_disease) >= 0.2,
+    ]
+    for test in tests:
+        if len(free) > wanted > 0 and len(passing := [*filter(test, free)]) >= wanted:
+            free = passing
+    return free
+
+
+def _first_pair(table: Table, top: int, mirna: int, disease: int, has_header: bool) -> int:
+    """The first row of data. With no header known by its words, that is the first row like the others."""
+    if has_header:
+        return top
+    mirnas, diseases = table.column(mirna), table.column(disease)
+    has_mirnas = share(table.samples.get(mirna, []), cues.is_mirna) > 0.5
+    numbered = [names for names in (mirnas, diseases) if share(names[-TOP:], cues.is_whole) > 0.5]
+    for index, pair in enumerate(zip(mirnas[:TOP], diseases[:TOP], strict=False)):
+        if any(map(cues.is_missing, pair)) or not all(cues.is_whole(names[index]) for names in numbered):
+            continue
+        if index == 0 and pair == ("0", "1") and (not numbered or not table.rows[0][0].strip()):
+            continue  # The header that pandas writes for columns with no names.
+        recurs = mirnas.count(pair[0]) > 1 or diseases.count(pair[1]) > 1
+        if recurs or numbered or cues.is_mirna(pair[0]) or cues.is_disease(pair[1]):
+            return index
+        if not has_mirnas:
+            if any(letter.isdigit() for letter in "".join(pair)):
+                return index
+            raise table.error(
+                f"cannot tell whether {quoted(pair)} is a header or a pair. "
+                "Add --header present or --header absent.",
+                index,
+            )
+    return 0
+
+
+def _label(
+    table: Table, header: Row, start: int, used: set[int], options: FileOptions, log: Log
+) -> int | None:
+    """The column that tells associations from sampled negatives, which must not be read as pairs."""
+    if options.label_column is not None:
+        is_none = str(options.label_column).lower() == "none"
+        return None if is_none else _named(table, header, options.label_column, "--label-column")
+    for column in sorted(table.samples.keys() - used):
+        if share(table.samples[column], cues.is_number) < 0.5:
+            continue
+        values = {cues.number(cell) for cell in set(table.column(column, start))} - {None}
+        if column < len(header) and cues.heads_labels(header[column]):
+            return column
+        if values <= {-1, 0, 1} and len(values) > 1:
+            if len(table.samples) == 3 and not header:
+                return column
+            log.notes.append(
+                f"Every row counts as a pair, though column {_title(header, column)} looks like labels. "
+                f"If it is, add --label-column {column + 1}."
+            )
+    return None

@@ -1,0 +1,62 @@
+"""Merging the spellings, arms and loci of one name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdabench.core.arrays import Indices, Side
+from mdabench.data.cues import is_mirna, share
+from mdabench.data.listing import Axis
+from mdabench.data.log import NOUNS, Log, count, quoted
+from mdabench.data.names import disease_key, mirna_key, name_key, positions, precursor, tidy
+
+
+@dataclass
+class Folding:
+    """The rule by which one side's names are merged."""
+
+    side: Side
+    aliases: Mapping[str, str]
+    keep_names: bool
+
+    def rename(self, name: str) -> str:
+        return self.aliases.get(disease_key(name)) or self.aliases.get(mirna_key(name), name)
+
+    def key(self, name: str) -> str:
+        return self.rename(name) if self.keep_names else name_key(self.side)(self.rename(name))
+
+    def apply(self, axis: Axis, log: Log) -> tuple[list[str], Indices]:
+        """The merged names, and for each of the file's names the position of its merged one."""
+        if axis.origin == "numbers":
+            return axis.names, np.arange(len(axis.names))
+        groups = [*positions(axis.names, self.key).items()]
+        # Sorted, so that the order of a file's rows cannot change the folds. A name file states an order.
+        if axis.origin != "name file":
+            groups.sort()
+        uses = np.bincount(axis.codes, minlength=len(axis.names))
+        names, target = [], np.zeros(len(axis.names), dtype=np.intp)
+        for position, (_, members) in enumerate(groups):
+            target[members] = position
+            spellings = [(self.rename(axis.names[i]), axis.names[i], uses[i]) for i in members]
+            # An alias's target first, then the commonest spelling.
+            best = min(spellings, key=lambda found: (found[0] == found[1], -found[2], found[0]))[0]
+            names.append(
+                best if self.keep_names else (self.side == "mirna" and precursor(best)) or tidy(best)
+            )
+        self._report(axis, names, [members for _, members in groups], log)
+        return names, target
+
+    def _report(self, axis: Axis, names: list[str], groups: list[list[int]], log: Log) -> None:
+        noun = NOUNS[self.side]
+        if len(names) < len(axis.names):
+            log.notes.append(f"Merged {len(axis.names):,} {noun} names into {len(names):,}.")
+        for name, members in zip(names, groups, strict=True):
+            written = sorted(axis.names[index] for index in members)
+            if len(written) > 1 or tidy(written[0]) != tidy(name):
+                heading = f"{'Merged' if len(written) > 1 else 'Renamed'} {noun} names"
+                log.detail(heading, f"{name} <- {quoted(written, len(written))}")
+        if self.side == "mirna" and 0.5 < share(names, is_mirna) < 1:
+            odd = [name for name in names if not is_mirna(name)]
+            log.notes.append(f"Kept {count(len(odd), 'name')} unlike a miRNA's: {quoted(odd)}.")
+            log.detail("Names unlike a miRNA's", *odd)
