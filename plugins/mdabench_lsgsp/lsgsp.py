@@ -67,4 +67,5 @@ class LSGSP(Predictor):
         return np.add(in_disease_space, in_mirna_space, out=in_disease_space)
 
     def leave_one_out(self, full: Training) -> Shortcut | None:
-        return shortcut(self, full)
+        # On small data a refit is as quick, and a chance tie that float32 breaks would weigh too much.
+        return shortcut(self, full) if full.associations.size >= 5000 else None

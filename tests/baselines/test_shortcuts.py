@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from helpers import training
 from mdabench_baselines import RLSMDA, Popularity
 from mdabench_lsgsp import LSGSP
+from mdabench_lsgsp.shortcut import shortcut as lsgsp_shortcut
 
 METHODS = [
     Popularity(),
@@ -20,9 +21,14 @@ METHODS = [
 ]
 
 
+def shortcut_of(predictor, full):
+    """Also on data so small that LSGSP would rather refit."""
+    return lsgsp_shortcut(predictor, full) if isinstance(predictor, LSGSP) else predictor.leave_one_out(full)
+
+
 def check_every_fold(predictor, full):
     """Returns how many folds emptied a row, and how many a column."""
-    shortcut = predictor.leave_one_out(full)
+    shortcut = shortcut_of(predictor, full)
     seen = np.zeros(2, int)
     for row, column in np.argwhere(full.associations):
         train = full.without(row, column)
@@ -63,7 +69,7 @@ def test_the_hidden_pair_ties_with_its_twins(random_dataset, dataset_of, predict
     pairs[:4, :4] = 0
     pairs[0, 0] = 1
     full = training(dataset_of(pairs, disease=np.eye(24)))
-    for scores in (predictor.leave_one_out(full)(0, 0), predictor.score(full.without(0, 0))):
+    for scores in (shortcut_of(predictor, full)(0, 0), predictor.score(full.without(0, 0))):
         assert scores[0, 0] != 0
         assert (scores[:4, :4] == scores[0, 0]).all()
 
@@ -71,7 +77,7 @@ def test_the_hidden_pair_ties_with_its_twins(random_dataset, dataset_of, predict
 @pytest.mark.parametrize("predictor", [Popularity(), RLSMDA(), LSGSP()], ids=repr)
 def test_the_order_of_folds_does_not_matter(random_dataset, predictor):
     full = training(random_dataset(20, 14))
-    shortcut, pairs = predictor.leave_one_out(full), np.argwhere(full.associations)
+    shortcut, pairs = shortcut_of(predictor, full), np.argwhere(full.associations)
     forwards = [shortcut(*pair).copy() for pair in pairs]
     backwards = [shortcut(*pair).copy() for pair in pairs[::-1]]
     assert np.array_equal(forwards, backwards[::-1])
@@ -80,7 +86,12 @@ def test_the_order_of_folds_does_not_matter(random_dataset, predictor):
 @pytest.mark.parametrize("predictor", [RLSMDA(), LSGSP()], ids=repr)
 @pytest.mark.parametrize("preset", [("gip", "semantic"), ("functional", "gip")])
 def test_none_where_a_whole_similarity_changes(random_dataset, predictor, preset):
-    assert predictor.leave_one_out(training(random_dataset(8, 6), *preset)) is None
+    assert shortcut_of(predictor, training(random_dataset(8, 6), *preset)) is None
+
+
+def test_lsgsp_refits_small_data(random_dataset):
+    assert LSGSP().leave_one_out(training(random_dataset(40, 24))) is None
+    assert LSGSP().leave_one_out(training(random_dataset(100, 60))) is not None
 
 
 def test_fixed_similarities_that_are_not_symmetric(dataset_of):
@@ -88,4 +99,4 @@ def test_fixed_similarities_that_are_not_symmetric(dataset_of):
     dataset = dataset_of(rng.random((12, 9)) < 0.3, rng.random((12, 12)) / 6, rng.random((9, 9)) / 6)
     full = training(dataset, "misim2010")
     check_every_fold(RLSMDA(), full)
-    assert LSGSP().leave_one_out(full) is None
+    assert shortcut_of(LSGSP(), full) is None
