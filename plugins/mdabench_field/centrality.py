@@ -1,5 +1,7 @@
 """Centralities of an undirected, unweighted graph, for all nodes at once."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 
@@ -16,7 +18,7 @@ def centralities(adjacency: Matrix) -> Matrix:
 def _path_centralities(adjacency: Matrix) -> tuple[Vector, Vector]:
     """Brandes' algorithm, with the searches from every source (a column each) in one product a level."""
     size = len(adjacency)
-    links = scipy.sparse.csr_array(adjacency) if adjacency.mean() < 0.05 else adjacency
+    links: Any = scipy.sparse.csr_array(adjacency) if adjacency.mean() < 0.05 else adjacency
     paths = np.eye(size) + adjacency  # the number of shortest paths
     frontier, levels = adjacency, []
     while frontier.any():

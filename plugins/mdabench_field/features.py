@@ -9,7 +9,7 @@ from mdabench_field.neighbours import nearest_only, without_diagonal
 
 
 def statistics(profiles: Matrix, similarity: Matrix, bins: int) -> Matrix:
-    """The number of associations, the mean similarity, and the share of similarities in each bin of [0, 1]."""
+    """The number of pairs, the mean similarity, and the share of similarities in each bin of [0, 1]."""
     bin_of = np.clip(similarity * bins, 0, bins - 1).astype(int)
     histogram = [(bin_of == number).mean(axis=1) for number in range(bins)]
     return np.column_stack([profiles.sum(axis=1), similarity.mean(axis=1), *histogram])

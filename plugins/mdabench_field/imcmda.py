@@ -9,7 +9,7 @@ from mdabench_field.integration import IntegratedPredictor
 
 # Entries that the updates drive to zero are set to zero here, before their products
 # become subnormal numbers, which slow a processor many times over.
-NEGLIGIBLE = 1e-18
+NEGLIGIBLE = 1e-25
 
 
 @dataclass

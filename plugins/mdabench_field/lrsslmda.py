@@ -99,5 +99,7 @@ def _non_negative_minimum(quadratic: Matrix, linear: Matrix) -> Matrix:
     # Some features are sums of others, which makes M singular.
     jitter = 1e-12 * (1 + quadratic.trace()) * np.eye(len(quadratic))
     root = scipy.linalg.cholesky(quadratic + jitter)
-    targets = scipy.linalg.solve_triangular(root, linear, trans="T")
-    return np.column_stack([scipy.optimize.nnls(root, b, maxiter=100 * len(b))[0] for b in targets.T])
+    targets: Matrix = scipy.linalg.solve_triangular(root, linear, trans="T")
+    return np.column_stack(
+        [scipy.optimize.nnls(root, targets[:, c], maxiter=100 * len(root))[0] for c in range(linear.shape[1])]
+    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from mdabench import Matrix, Predictor, Published, Scores, Side, Training, parameter
 from mdabench.algebra import normalise_symmetric
@@ -36,9 +37,9 @@ class MdaSkf(Fusion, Predictor):
         """The preset's similarity, fused with two more unless it is a fusion already."""
         given = preset_similarity(train, side)
         # A fusion's diagonal is below 1. Testing that first saves computing `skf` for other presets.
-        if given.diagonal().max() < 1 and train.has_similarity("skf", side):  # noqa: SIM102
-            if given is train.similarity("skf", side):
-                return given
+        may_be_fused = given.diagonal().max() < 1 and train.has_similarity("skf", side)
+        if may_be_fused and given is train.similarity("skf", side):
+            return given
         extra = _EXTRA[side]
         if not train.has_similarity(extra, side):
             train.warn(f"no {extra.replace('_', ' ')} similarity to fuse")
@@ -48,6 +49,7 @@ class MdaSkf(Fusion, Predictor):
 
     def _smoothed(self, profiles: Matrix, kernel: Matrix) -> Matrix:
         """The paper's K (K + lambda L K)^-1 A, which is (I + lambda L)^-1 A, with L = I - D^-1/2 K D^-1/2."""
-        system = -self.smoothing * normalise_symmetric(kernel)
+        system = -self.smoothing * normalise_symmetric(kernel.astype(np.float32))
         system[np.diag_indices_from(system)] += 1 + self.smoothing * kernel.any(axis=0)
-        return np.linalg.solve(system, profiles)
+        smoothed = scipy.linalg.lu_solve(scipy.linalg.lu_factor(system), profiles.astype(np.float32))
+        return smoothed.astype(float)

@@ -1,5 +1,7 @@
 """Nearest neighbours and nearest partners."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from mdabench import Mask, Matrix, Vector
@@ -38,8 +40,11 @@ def nearest_only(similarity: Matrix, k: int) -> Matrix:
 
 def max_over_partners(profiles: Matrix, values: Matrix) -> Matrix:
     """Row i is the elementwise maximum of `values[k]` over the k with `profiles[i, k] = 1`; zero if none."""
-    linked, values = np.ascontiguousarray(profiles > 0), np.ascontiguousarray(values)
-    result = np.zeros((len(linked), values.shape[1]))
-    for i in np.flatnonzero(linked.any(axis=1)):
-        values[linked[i]].max(axis=0, out=result[i])
+    rows, partners = np.divmod(np.flatnonzero(profiles > 0), profiles.shape[1])
+    bounds = np.searchsorted(rows, np.arange(len(profiles) + 1)).tolist()
+    values = np.ascontiguousarray(values)
+    result = np.zeros((len(profiles), values.shape[1]))
+    for row, (start, stop) in zip(result, pairwise(bounds), strict=True):
+        if start < stop:
+            np.maximum.reduce(values.take(partners[start:stop], axis=0), out=row)
     return result

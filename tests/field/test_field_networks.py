@@ -1,0 +1,121 @@
+"""The neighbourhood, path and walk methods, against their formulas written out cell by cell."""
+
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from numpy.linalg import inv, norm
+from numpy.testing import assert_allclose
+
+from mdabench_field import Gstrw, Hdmp, Idnc, Ncpmda, Pbmda, Wbsmda
+
+
+def cellwise(known, formula):
+    return np.array([[formula(i, j) for j in range(known.shape[1])] for i in range(known.shape[0])])
+
+
+def ratio(top, bottom):
+    return top / bottom if bottom else 0.0
+
+
+@pytest.mark.parametrize("with_families", [True, False])
+def test_hdmp(make_train, with_families):
+    train = make_train(extras=with_families)
+    a, s = train.associations, train.mirna_similarity
+    family = {2: [2, 4, 6], 4: [2, 4, 6], 6: [2, 4, 6], 3: [3, 5], 5: [3, 5]} if with_families else {}
+
+    def score(i, j):
+        voters = sorted((v for v in range(len(a)) if v != i), key=lambda v: -s[i, v])[:4]
+        return sum(s[i, v] * a[v, j] * (1 + a[family[v], j].mean() / 3 if v in family else 1) for v in voters)
+
+    assert_allclose(Hdmp(neighbours=4, alpha=3).score(train), cellwise(a, score))
+    assert train._warnings == ([] if with_families else ["no miRNA families"])
+
+
+@pytest.mark.parametrize("full_column", [False, True])
+def test_wbsmda(make_train, train, full_column):
+    a = train.associations.copy()
+    if full_column:  # no miRNA is left to give a between score
+        a[:, 0] = 1
+    train = make_train(pairs=a)
+    sm, sd = (Wbsmda().integrated(train, side) for side in ("mirna", "disease"))
+
+    def side(row, own, labels):
+        within, between = (
+            max((row[k] for k in range(len(row)) if k != own and labels[k] == label), default=0)
+            for label in (1, 0)
+        )
+        return ratio(within, between)
+
+    def score(i, j):
+        by_mirna, by_disease = side(sm[i], i, a[:, j]), side(sd[j], j, a[i])
+        if not a[:, j].any():
+            return by_disease
+        return by_mirna * by_disease if a[i].any() else by_mirna
+
+    assert_allclose(Wbsmda().score(train), cellwise(a, score))
+
+
+def test_ncpmda(train, integrated):
+    a, sm, sd = integrated
+
+    def score(i, j):
+        projections = ratio(sm[i] @ a[:, j], norm(a[:, j])) + ratio(a[i] @ sd[:, j], norm(a[i]))
+        return projections / (norm(sm[i]) + norm(sd[:, j]))
+
+    assert_allclose(Ncpmda().score(train), cellwise(a, score))
+
+
+def test_pbmda_equals_a_search_of_all_simple_paths(train, integrated):
+    a, sm, sd = integrated
+    graph = np.block([[sm * (sm >= 0.5), a], [a.T, sd * (sd >= 0.5)]]).tolist()
+
+    def score(i, j):
+        end, total = len(a) + j, 0
+        others = [node for node in range(len(graph)) if node not in (i, end)]
+        for length in 1, 2, 3:
+            for middle in permutations(others, length - 1):
+                weight = 1
+                for u, v in pairwise((i, *middle, end)):
+                    weight *= graph[u][v]
+                total += weight ** (2.26 * length)
+        return total
+
+    assert_allclose(Pbmda().score(train), cellwise(a, score), atol=1e-12)
+
+
+def laplacian_score(s, alpha):
+    scale = np.diag(s.sum(axis=0) ** -0.5)
+    return (1 - alpha) * inv(np.eye(len(s)) - alpha * scale @ s @ scale)
+
+
+def iterated_walk(s, seeds, restart):
+    start = cellwise(seeds, lambda i, j: ratio(seeds[i, j], seeds[:, j].sum()))
+    visits = start
+    for _ in range(100):
+        visits = (1 - restart) * (s / s.sum(axis=0)) @ visits + restart * start
+    return visits
+
+
+def test_idnc(train):
+    a = train.associations
+    r, c = a.sum(axis=1), a.sum(axis=0)
+    mm = 0.8 * train.mirna_similarity + 0.2 * train.similarity("family", "mirna")
+    dd = 0.3 * train.disease_similarity
+    dd += 0.7 * cellwise(dd, lambda j, k: ratio(a[:, j] @ a[:, k], c[j] + c[k]))
+    gm, gd = laplacian_score(mm, 0.2), laplacian_score(dd, 0.2)
+    wd = cellwise(a, lambda i, j: a[i, j] + 0.9 * ratio(gd[j] @ a[i] - gd[j, j] * a[i, j], r[i]))
+    wm = cellwise(a, lambda i, j: a[i, j] + 0.9 * ratio(gm[i] @ a[:, j] - gm[i, i] * a[i, j], c[j]))
+    pm = cellwise(a, lambda i, j: ratio(wm[i] @ gd[:, j], norm(wm[i])))
+    pd = cellwise(a, lambda i, j: ratio(gm[i] @ wd[:, j], norm(wd[:, j])))
+    expected = 0.4 * iterated_walk(mm, pd, 0.6) + 0.6 * iterated_walk(dd, pm.T, 0.6).T
+    scores = Idnc(theta=0.8, mu=0.3, alpha=0.2, restart=0.6, weight=0.4).score(train)
+    assert_allclose(scores, expected, atol=1e-13)
+
+
+def test_gstrw(train):
+    a, sm, sd = train.associations, train.mirna_similarity, train.disease_similarity
+    gm, gd = (laplacian_score(s, 0.2) * (1 - np.eye(len(s))) for s in (sm, sd))
+    u, v = iterated_walk(sm, a + 0.5 * a @ gd, 0.6), iterated_walk(sd, (a + 0.5 * gm @ a).T, 0.6)
+    scores = Gstrw(alpha=0.2, gamma=0.5, restart=0.6, weight=0.4).score(train)
+    assert_allclose(scores, 0.4 * u + 0.6 * v.T)
