@@ -62,17 +62,18 @@ def _download(file: RemoteFile, cache: Path) -> None:
     import pooch
 
     target = cache / file.path
+    downloader = pooch.HTTPDownloader(timeout=(10, 60))  # seconds to connect, and to wait for more bytes
     # pooch writes to a temporary file and moves it into place once the checksum is right.
-    pooch.retrieve(file.url, f"sha256:{file.sha256}", fname=target.name, path=target.parent)
+    pooch.retrieve(
+        file.url, f"sha256:{file.sha256}", fname=target.name, path=target.parent, downloader=downloader
+    )
 
 
 def _instructions(missing: Sequence[RemoteFile], cache: Path, error: Exception) -> str:
-    import requests
-
-    if isinstance(error, requests.HTTPError):
-        reason = f"the server answered {error.response.status_code}"
-    elif isinstance(error, requests.RequestException):
-        reason = "the server could not be reached"
+    if (response := getattr(error, "response", None)) is not None:
+        reason = f"the server answered {response.status_code}"
+    elif hasattr(error, "request"):
+        reason = "the connection failed"
     elif isinstance(error, OSError):
         reason = f"the cache {cache} cannot be written to"
     else:

@@ -2,10 +2,11 @@
 
 from mdabench import hookimpl
 from mdabench_datasets.demo import Demo
+from mdabench_datasets.file import FileDataset
 from mdabench_datasets.hmdd import Hmdd1, Hmdd2, Hmdd3, Hmdd4
 from mdabench_datasets.jiang2010 import Jiang2010
 
 
 @hookimpl
 def mdabench_datasets() -> list[type]:
-    return [Demo, Hmdd1, Hmdd2, Hmdd3, Hmdd4, Jiang2010]
+    return [Demo, Hmdd1, Hmdd2, Hmdd3, Hmdd4, Jiang2010, FileDataset]

@@ -22,31 +22,30 @@ def annotate(
     """
     unavailable: dict[str, str] = {}
 
-    def fetched(file: RemoteFile, field: str) -> Path | None:
+    def fetched(files: Sequence[RemoteFile], *fields: str) -> list[Path]:
         try:
-            return fetch(file)[0]
+            return fetch(*files)
         except InputError as error:
-            unavailable[field] = str(error)
-            return None
+            unavailable.update(dict.fromkeys(fields, str(error)))
+            return []
 
     if mesh_file is not None:
         mesh = Mesh.from_mtrees(Path(mesh_file))
     else:
-        table = fetched(sources.MESH_TREE, "tree_numbers")
-        mesh = Mesh.from_table(table) if table else Mesh()
+        table = fetched([sources.MESH_TREE], "tree_numbers")
+        mesh = Mesh.from_table(table[0]) if table else Mesh()
     tree_numbers, tree_terms = mesh.place(diseases)
-    family_file = fetched(sources.MIRBASE_FAMILIES, "families")
-    families = read_families(family_file, mirnas) if family_file else {}
-    hairpin_file = fetched(sources.MIRBASE_HAIRPINS, "sequences")
-    sequences = read_hairpins(hairpin_file, mirnas) if hairpin_file else {}
+    mirbase = fetched(MIRBASE, "families", "sequences")
+    families = read_families(mirbase[0], mirnas) if mirbase else {}
+    sequences = read_hairpins(mirbase[1], mirnas) if mirbase else {}
 
-    for field, found, source, names in [
-        ("tree_numbers", tree_numbers, "MeSH", diseases),
-        ("families", families, "miRBase", mirnas),
-        ("sequences", sequences, "miRBase", mirnas),
+    for field, covered, source, names in [
+        ("tree_numbers", len(tree_numbers), "MeSH", diseases),
+        ("families", len(families), "miRBase", mirnas),
+        ("sequences", len(sequences), "miRBase", mirnas),
     ]:
-        if len(found) < 2 and names:
-            reason = f"{source} covers {len(found)} of the {len(names)} names (such as '{names[0]}')."
+        if covered < 2 and names:
+            reason = f"{source} covers {covered} of the {len(names)} names (such as '{names[0]}')."
             unavailable.setdefault(field, reason)
     return SideInformation(
         tree_numbers=tree_numbers,

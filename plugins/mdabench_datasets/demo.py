@@ -105,7 +105,7 @@ class Demo(DatasetLoader):
 
 def _fame(count: int, rng: np.random.Generator) -> Vector:
     """Log-weights that follow Zipf's law, in random order."""
-    return -np.log(rng.permutation(count) + 1.0)
+    return rng.permutation(-np.log(np.arange(1.0, count + 1)))
 
 
 def _tree_numbers(twigs: Indices, rng: np.random.Generator) -> list[list[str]]:

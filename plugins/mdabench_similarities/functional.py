@@ -1,6 +1,6 @@
 """miRNA functional similarity: the best-match average of two miRNAs' diseases.
 
-With D_i the diseases of miRNA i and S the disease similarity,
+With D_i the diseases of miRNA i and S the semantic similarity,
 
     best[i, b] = max of S[a, b] over a in D_i
     total[i, k] = sum of best[k, a] over a in D_i
@@ -28,7 +28,7 @@ class Functional(Similarity):
     sides = ("mirna",)
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        values, codes = train.derived(_encode, "disease", name=fixed_disease_similarity(train))
+        values, codes = train.derived(_encode, "disease", name="semantic")
         _, columns, degrees = _pairs(train)
         best = values.take(_largest_in_groups(codes, columns, degrees).T)
         starts = np.concatenate([[0], np.cumsum(degrees)])
@@ -42,7 +42,7 @@ class Functional(Similarity):
 
     def leave_one_out(self, full: Training, side: Side) -> RowShortcut:
         """Adds the same numbers in the same order as `compute`, so the two agree exactly."""
-        values, codes = full.derived(_encode, "disease", name=fixed_disease_similarity(full))
+        values, codes = full.derived(_encode, "disease", name="semantic")
         _, columns, degrees = _pairs(full)
         best = np.ascontiguousarray(values.take(_largest_in_groups(codes, columns, degrees).T))
         pairs = scipy.sparse.csr_array(full.associations)
@@ -58,11 +58,6 @@ class Functional(Similarity):
             return result
 
         return similarities
-
-
-def fixed_disease_similarity(train: Training) -> str:
-    """The name of the user's own disease matrix if they gave one, and otherwise "semantic"."""
-    return "supplied" if "supplied" in train.side_information.disease_matrices else "semantic"
 
 
 def _encode(similarity: Matrix) -> tuple[Vector, Codes]:

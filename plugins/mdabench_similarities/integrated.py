@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Matrix, Side, Similarity, Training
-from mdabench_similarities.functional import fixed_disease_similarity
 
 
 @dataclass
@@ -15,5 +14,5 @@ class Integrated(Similarity):
     citation = "After Chen et al., Sci Rep 2016;6:21106, doi:10.1038/srep21106"
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        base = train.similarity("functional" if side == "mirna" else fixed_disease_similarity(train), side)
+        base = train.similarity("functional" if side == "mirna" else "semantic", side)
         return np.where(base == 0, train.similarity("gip", side), base)

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any, cast
 
 import numpy as np
 
-from mdabench import Matrix, Side, Similarity, Training
+from mdabench import InputError, Matrix, Side, Similarity, Training
+from mdabench.algebra import divide
 from mdabench_similarities.stored import missing
+
+_LONGEST = 10_000  # letters; up to here the packed scores of `_identities` are exact in float64
 
 
 @dataclass
@@ -50,18 +54,33 @@ class Sequence(Similarity):
 
 
 def _identities(sequences: list[str]) -> Matrix:
-    """Identical positions / alignment length, for every two sequences. An empty one resembles none."""
+    """Identical positions / alignment length, for every two sequences. An empty one resembles none.
+
+    Tracing an alignment back costs more than scoring it, so the score carries the counts as its low
+    digits: (needle's score, identical positions, paired positions). This also settles which of several
+    best alignments counts: the one with the most identical, and then the most paired, positions.
+    """
     from Bio.Align import PairwiseAligner
 
+    lengths = np.array([len(sequence) for sequence in sequences])
+    if lengths.max() > _LONGEST:
+        raise InputError(f"A sequence has {lengths.max():,} letters; the limit is {_LONGEST:,}.")
+    base = int(lengths.max()) + 1
+    point = 2 * base**2  # doubled, as needle's scores move in halves
     # The defaults of EMBOSS needle.
-    aligner = PairwiseAligner(
-        mode="global", match_score=5, mismatch_score=-4, open_gap_score=-10, extend_gap_score=-0.5
+    aligner = cast(Any, PairwiseAligner)(
+        mode="global",
+        match_score=5 * point + base + 1,
+        mismatch_score=-4 * point + 1,
+        open_gap_score=-10 * point,
+        extend_gap_score=-0.5 * point,
+        end_gap_score=0,
     )
-    aligner.end_gap_score = 0
-    result = np.diag([float(bool(sequence)) for sequence in sequences])
-    for i, k in combinations(np.flatnonzero(result.diagonal()), 2):
-        counts = aligner.align(sequences[i], sequences[k])[0].counts()
-        result[i, k] = result[k, i] = counts.identities / (
-            counts.identities + counts.mismatches + counts.gaps
-        )
+    letters = [np.array([ord(letter) for letter in sequence], dtype=np.int32) for sequence in sequences]
+    scores = np.zeros((len(sequences), len(sequences)))
+    for i, k in combinations(np.flatnonzero(lengths).tolist(), 2):
+        scores[i, k] = scores[k, i] = aligner.score(letters[i], letters[k])
+    identical, paired = np.divmod(scores % base**2, base)
+    result = divide(identical, lengths[:, None] + lengths - paired)
+    np.fill_diagonal(result, lengths > 0)
     return result

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdabench import Indices, Matrix, Side, Similarity, Training, Vector, parameter
+from mdabench import Indices, Matrix, RowShortcut, Side, Similarity, Training, Vector, parameter
 
 
 @dataclass
@@ -15,7 +15,7 @@ class Gip(Similarity):
 
     citation = "van Laarhoven et al., Bioinformatics 2011;27:3036"
 
-    # No compute_row: hiding a pair changes gamma, and with it every cell.
+    # No leave_one_out: hiding a pair changes gamma, and with it every cell.
     def compute(self, train: Training, side: Side) -> Matrix:
         profiles = train.profiles(side)
         gamma = self.bandwidth * len(profiles) / max(train.associations.sum(), 1)
@@ -32,12 +32,21 @@ class Hamming(Similarity):
 
     def compute(self, train: Training, side: Side) -> Matrix:
         profiles = train.profiles(side)
-        return 1 - _differences(profiles) / profiles.shape[1]
+        agreement: Matrix = 1 - _differences(profiles) / profiles.shape[1]
+        return agreement
 
-    def compute_row(self, train: Training, side: Side, index: int) -> Vector:
-        profiles = train.profiles(side)
-        row: Vector = 1 - np.count_nonzero(profiles != profiles[index], axis=1) / profiles.shape[1]
-        return row
+    def leave_one_out(self, full: Training, side: Side) -> RowShortcut:
+        profiles = full.profiles(side)
+        differences = _differences(profiles)
+
+        def similarities(row: int, column: int) -> Vector:
+            own, place = (row, column) if side == "mirna" else (column, row)
+            # One more difference from the profiles that have a 1 in that place, one fewer from the rest.
+            result: Vector = 1 - (differences[own] + 2 * profiles[:, place] - 1) / profiles.shape[1]
+            result[own] = 1
+            return result
+
+        return similarities
 
 
 def _differences(profiles: Matrix) -> Indices:

@@ -1,0 +1,89 @@
+"""Candidates and their hit counts in a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from mdabench.results.candidates import Prediction, Shortlist
+from mdabench.results.marks import LEAKY, MARKS
+
+_MARKS = MARKS | {
+    LEAKY: "a similarity was computed from known pairs, and still reflects any that --isolated erases",
+    "isolated": "the pairs of the name asked for were erased before the fit, and count as candidates",
+}
+_NUMBERS = {"Rank", "Score", "Pop. rank", "Top", "Hits", "Popularity", "Chance"}
+
+
+def print_prediction(prediction: Prediction, console: Console) -> None:
+    if not console.is_terminal:
+        console.width = 200  # a pipe or a file gets one line a candidate
+    heading = "{predictor} on {dataset}, similarity {similarity}".format_map(prediction.setting)
+    heading += "".join(f" [{mark}]" for mark in prediction.marks)
+    for shortlist in prediction.shortlists:
+        title = f"{shortlist.query}: top {len(shortlist.table):,} of {shortlist.candidates:,} candidates"
+        console.print(_text(title, "bold"), _text(heading), sep="\n", soft_wrap=True)
+        console.print(_candidates(shortlist))
+        if shortlist.hits:
+            console.print(_hits(shortlist.hits))
+        _print_notes(shortlist.notes, console)
+    _print_notes([*prediction.notes, *(f"{mark}: {_MARKS[mark]}." for mark in prediction.marks)], console)
+
+
+def _candidates(shortlist: Shortlist) -> Table:
+    rows = [
+        {
+            "Rank": row["rank"],
+            "miRNA": row["mirna"],
+            "Disease": row["disease"],
+            "Score": f"{row['score']:.4g}",
+            "Pop. rank": row["popularity_rank"],
+            "Evidence": row["evidence"],
+            "Nearest known miRNA": _neighbour(row["nearest_mirna"], row["nearest_mirna_similarity"]),
+            "Nearest known disease": _neighbour(row["nearest_disease"], row["nearest_disease_similarity"]),
+        }
+        for row in shortlist.table.to_dict("records")
+    ]
+    # A column that is empty, or only repeats the title, takes no room.
+    shown = [name for name in rows[0] if any(row[name] not in ("", shortlist.query) for row in rows)]
+    return _table(shown, ([row[name] for name in shown] for row in rows))
+
+
+def _neighbour(name: str, similarity: float) -> str:
+    return f"{name} ({similarity:.2f})" if name else ""
+
+
+def _hits(hits: Sequence[Mapping[str, Any]]) -> Table:
+    counts = ("hits", "popularity_hits", "chance_hits")
+    return _table(
+        ["Confirmed by", "Top", "Hits", "Popularity", "Chance"],
+        ([row["source"], row["top"], *(f"{round(row[name], 1):g}" for name in counts)] for row in hits),
+    )
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    columns = [
+        Column(
+            name, justify="right" if name in _NUMBERS else "left", overflow="fold", no_wrap=name == "miRNA"
+        )
+        for name in headers
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for row in rows:
+        table.add_row(*(_text(str(cell)) for cell in row))
+    return table
+
+
+def _print_notes(notes: Sequence[str], console: Console) -> None:
+    for note in notes:
+        console.print(_text(note), soft_wrap=True)
+    if notes:
+        console.print()
+
+
+def _text(text: str, style: str = "") -> Text:
+    """A name from a file is neither markup nor an escape sequence."""
+    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)
