@@ -45,5 +45,5 @@ def describe_failure(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(harness)]
     own = [frame for frame in outside if frame.filename == outside[0].filename]
-    place = f" [{Path(own[-1].filename).name}, line {own[-1].lineno}]" if own else ""
+    place = f" [in {own[-1].name}(), line {own[-1].lineno}]" if own else ""
     return f"{type(error).__name__}: {message}{place}"

@@ -1,9 +1,9 @@
-"""Runs the folds of many jobs on local cores or on a Dask cluster."""
+"""Runs the tasks of many jobs, stage by stage, and survives the death of a worker."""
 
 import typing
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -12,9 +12,10 @@ from typing import Any
 import cloudpickle
 import joblib
 
-from mdabench.core.errors import InputError
+from mdabench.core.arrays import digest
 from mdabench.evaluation import worker
 from mdabench.evaluation.job import Job, Task
+from mdabench.evaluation.pool import Pool
 
 Stage = Callable[[Job], Iterable[Task]]
 
@@ -33,32 +34,9 @@ class _WorkerLost(Exception):
     """A worker died. Which task killed it, if any, is not known."""
 
 
-@contextmanager
-def workers(jobs: int | None, scheduler: str | None = None) -> Iterator[int]:
-    """Choose joblib's backend, and yield the number of workers."""
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise InputError(f"--jobs must be at least 1, or -1 for all cores, not {jobs}.")
-    if scheduler is None:
-        with joblib.parallel_config("loky", inner_max_num_threads=1):
-            yield joblib.effective_n_jobs(jobs or -1)
-        return
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError('--scheduler needs Dask. Install it with: pip install ".[dask]"') from error
-    try:
-        client = Client(scheduler, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from error
-    with client, joblib.parallel_config("dask", wait_for_workers_timeout=0):
-        client.wait_for_workers(1)  # on a batch system they may still be queued
-        # With one job, joblib would run the folds here instead of on the cluster.
-        yield max(2, joblib.effective_n_jobs(jobs or -1))
-
-
 @dataclass
 class Runner:
-    workers: int
+    pool: Pool
     watcher: Watcher
     finish: Callable[[Job], None]
     """Called once for each job, as soon as it is complete or has failed."""
@@ -70,8 +48,8 @@ class Runner:
             self._stage(jobs, Job.tuning)
             self.watcher.stage("First folds", None)
             self._stage(jobs, Job.first_folds)
-            self.watcher.stage("Folds", sum(job.seconds_left for job in jobs) / self.workers)
-            self._stage(jobs, lambda job: job.other_folds(self.workers))
+            self.watcher.stage("Folds", sum(job.seconds_left for job in jobs) / self.pool.workers)
+            self._stage(jobs, lambda job: job.other_folds(self.pool.workers))
         finally:
             worker.forget()
         for job in jobs:  # one may have been complete in its checkpoints
@@ -96,7 +74,11 @@ class Runner:
 
     def _dispatch(self, jobs: Sequence[Job], stage: Stage) -> None:
         sent: dict[int, Task] = {}
-        pack = lru_cache(maxsize=2)(worker.Bench.pack)
+
+        @lru_cache(maxsize=2)
+        def shared(bench: worker.Bench) -> tuple[str, object]:
+            data = cloudpickle.dumps(bench)
+            return digest(data), self.pool.share(data)
 
         def calls() -> Iterator[Any]:
             tickets = count()
@@ -105,9 +87,10 @@ class Runner:
                     if job.failure:
                         break
                     sent[ticket := next(tickets)] = task
-                    bench, predictor = pack(job.bench), cloudpickle.dumps(task.predictor)
-                    shared = (bench.key, bench.data, predictor, job.seed)
-                    yield joblib.delayed(_ticketed)(ticket, *shared, task.function, *task.arguments)
+                    # Bytes reach any worker as they are; joblib would scatter or memory-map other things.
+                    model = cloudpickle.dumps((task.predictor, job.seed))
+                    call = cloudpickle.dumps((task.function, task.arguments))
+                    yield joblib.delayed(_ticketed)(ticket, *shared(job.bench), model, call)
 
         with closing(self._results(calls())) as results:
             for ticket, result in results:
@@ -122,10 +105,7 @@ class Runner:
                 self._finish_if_over(task.job)
 
     def _results(self, calls: Iterator[Any]) -> typing.Generator[tuple[int, Any], None, None]:
-        # Workers get the bench through a pipe, not a memory-mapped file: --out is the only place written to.
-        parallel = joblib.Parallel(
-            self.workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
-        )
+        parallel = joblib.Parallel(self.pool.workers, return_as="generator_unordered", batch_size=1)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # those cancelled by Ctrl-C
             try:

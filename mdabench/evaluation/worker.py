@@ -3,17 +3,16 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import cloudpickle
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from mdabench.core.arrays import Mask, Scores, Side, Vector, digest
+from mdabench.core.arrays import Mask, Scores, Side, Vector
 from mdabench.core.errors import PluginError
 from mdabench.core.interfaces import Predictor, Shortcut
 from mdabench.core.training import Context, Training
@@ -32,16 +31,6 @@ class Bench:
     candidates: Mask
     context: Context
     local_side: Side
-
-    def pack(self) -> "Packed":
-        data = cloudpickle.dumps(self)
-        return Packed(digest(data), np.frombuffer(data, np.uint8))
-
-
-@dataclass(frozen=True, eq=False)
-class Packed:
-    key: str
-    data: NDArray[np.uint8]
 
 
 @dataclass
@@ -134,17 +123,16 @@ class Session:
 _latest = threading.local()
 
 
-def perform(
-    key: str, bench: NDArray[np.uint8], predictor: bytes, seed: int, task: Callable[..., Any], *args: Any
-) -> Any:
-    """`task(session, *args)`, or a `Failure`. Matrices this small run best on one thread a worker."""
+def perform(key: str, bench: bytes, model: bytes, call: bytes) -> Any:
+    """Unpickle and run one method of a `Session`. Return its result or a `Failure`."""
     import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
 
     session = None
     try:
-        session = _session(key, bench, predictor, seed)
+        session = _session(key, bench, model)
+        task, args = cloudpickle.loads(call)
         before = session.bench.context.checksums()
-        with threadpool_limits(1):
+        with threadpool_limits(1):  # matrices this small run best on one thread a worker
             result = task(session, *args)
         if before.items() - session.bench.context.checksums().items():
             raise PluginError("it wrote to a similarity that other folds share")
@@ -154,15 +142,15 @@ def perform(
     return result
 
 
-def _session(key: str, bench: NDArray[np.uint8], predictor: bytes, seed: int) -> Session:
+def _session(key: str, bench: bytes, model: bytes) -> Session:
     """The worker's latest bench and session are kept, since the next task usually needs them again."""
     if getattr(_latest, "key", None) != key:
         forget()
-        _latest.bench, _latest.key = cloudpickle.loads(bench.tobytes()), key
-    if getattr(_latest, "owner", None) != (predictor, seed):
+        _latest.bench, _latest.key = cloudpickle.loads(bench), key
+    if getattr(_latest, "owner", None) != model:
         _latest.bench.context.forget_derived()
-        _latest.session = Session(_latest.bench, cloudpickle.loads(predictor), seed)
-        _latest.owner = predictor, seed
+        _latest.session = Session(_latest.bench, *cloudpickle.loads(model))
+        _latest.owner = model
     session: Session = _latest.session
     return session
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from mdabench.evaluation.job import Job
-from mdabench.evaluation.runner import Runner, workers
+from mdabench.evaluation.pool import Pool, open_pool
+from mdabench.evaluation.runner import Runner
 from mdabench.results.run import Run
 from mdabench.results.store import Store
 from mdabench.workflows.plan import Planned, prepare
@@ -30,13 +31,13 @@ def execute(
     prepare(pending)
     if len(pending) < len(planned) and not quiet:
         tell(f"{len(planned) - len(pending)} of {len(planned)} runs are stored; --force repeats them.")
-    with workers(jobs, scheduler) as count:
+    with open_pool(jobs, scheduler) as pool:
         store.create()
-        failed = _finish(pending, store, count, force, quiet)
+        failed = _finish(pending, store, pool, force, quiet)
     return [failed.get(run.job.fingerprint) or store.load(run.job.fingerprint) for run in planned]
 
 
-def _finish(pending: Sequence[Planned], store: Store, count: int, force: bool, quiet: bool) -> dict[str, Run]:
+def _finish(pending: Sequence[Planned], store: Store, pool: Pool, force: bool, quiet: bool) -> dict[str, Run]:
     """Run what is missing, storing each run as it ends. Return the failed ones."""
     by_job = {run.job: run for run in pending}
     failed: dict[str, Run] = {}
@@ -57,8 +58,8 @@ def _finish(pending: Sequence[Planned], store: Store, count: int, force: bool, q
     if (resumed := sum(len(job.finished_folds) for job in by_job)) and not quiet:
         tell(f"Resuming: {resumed:,} folds are already finished.")
     if pending:
-        with FoldProgress(list(by_job), count, quiet) as progress:
-            Runner(count, progress, finish).run(list(by_job))
+        with FoldProgress(list(by_job), pool.workers, quiet) as progress:
+            Runner(pool, progress, finish).run(list(by_job))
     return failed
 
 

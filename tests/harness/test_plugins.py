@@ -20,7 +20,7 @@ BAD = {
     "import ctypes; ctypes.memset(train.disease_similarity.ctypes.data, 1, 8); return train.associations": (
         "wrote to a similarity"
     ),
-    "raise KeyError('oops')": "KeyError: 'oops' [plugin.py, line",
+    "raise KeyError('oops')": "KeyError: 'oops' [in score(), line 9]",
     "raise SystemExit(3)": "SystemExit",
 }
 

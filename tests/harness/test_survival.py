@@ -90,8 +90,9 @@ def assert_resumes(plugin, uninterrupted):
     assert "slow" not in [r.manifest.predictor for r in Store(out).all_runs()]
     plugin.with_name("slowly").unlink(missing_ok=True)
     before = len(fits(plugin))
-    pd.testing.assert_frame_equal(run(out, *OPTIONS, plugins=plugin)["slow"].ranks, uninterrupted)
-    assert not list(out.glob("runs/*/checkpoints"))
+    resumed = run(out, *OPTIONS, plugins=plugin)["slow"]
+    pd.testing.assert_frame_equal(resumed.ranks, uninterrupted)
+    assert not (Store(out).run_folder(resumed.manifest.fingerprint) / "checkpoints").exists()
     return len(fits(plugin)) - before
 
 
@@ -155,24 +156,43 @@ def test_two_commands_share_a_folder(plugin, uninterrupted):
     assert len(pd.read_csv(plugin.parent / "out/leaderboard.csv")) == 2
 
 
-def test_dask_gives_the_local_result_though_a_worker_is_killed(plugin, uninterrupted):
+@contextlib.contextmanager
+def dask_cluster(settings, workers):
     distributed = pytest.importorskip("distributed")
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
+    import dask
+
+    loopback = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        dask.config.set(settings),
+        distributed.LocalCluster(
+            n_workers=workers, threads_per_worker=1, host="127.0.0.1", **loopback
+        ) as cluster,
         distributed.Client(cluster) as client,
-        started(plugin, "--scheduler", cluster.scheduler_address) as process,
+    ):
+        yield client
+
+
+def test_dask_gives_the_local_result_though_a_worker_is_killed(plugin, uninterrupted):
+    with (
+        dask_cluster({}, workers=2) as client,
+        started(plugin, "--scheduler", client.scheduler.address) as process,
     ):
         victim = int(fits(plugin)[-1])
         assert victim in client.run(os.getpid).values()
         os.kill(victim, signal.SIGKILL)
         plugin.with_name("slowly").unlink()
-        assert process.wait(timeout=120) == 0
+        error = process.communicate(timeout=120)[1]
+        assert process.returncode == 0, error
     pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
+
+
+def test_a_plugin_that_kills_dask_workers_fails_only_its_own_run(tmp_path):
+    file = plugin_file(tmp_path, "@dataclass\nclass Crash(Predictor):\n  def score(self, train): os._exit(1)")
+    with dask_cluster({"distributed.scheduler.allowed-failures": 0}, workers=1) as client:
+        options = {"plugins": file, "scheduler": client.scheduler.address}
+        runs = run(tmp_path, *SMALL, "protocol=kfold", "predictor=crash", **options)
+    assert "worker died" in runs["crash"].manifest.status
+    assert runs["popularity"].manifest.status == "ok"
 
 
 def test_a_finished_run_is_repeated_only_after_a_change(plugin):
