@@ -8,6 +8,7 @@ import pandas as pd
 
 from mdabench.core.arrays import Indices, Mask, Matrix, Scores, Side, Vector
 from mdabench.core.training import Training
+from mdabench.results.marks import SEPARATOR, Mark
 
 CUTOFFS = (20, 50)  # those of the papers' case studies
 
@@ -49,7 +50,7 @@ class Prediction:
     shortlists: Sequence[Shortlist]
     setting: Mapping[str, str]
     """The dataset, similarity and predictor, by name."""
-    marks: Sequence[str]
+    marks: Sequence[Mark]
     notes: Sequence[str]
 
     def table(self) -> pd.DataFrame:
@@ -60,7 +61,7 @@ class Prediction:
 
     def _labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Every row says where it came from, so that a caveat survives copying and pasting."""
-        return frame.assign(**self.setting, marks="; ".join(self.marks))
+        return frame.assign(**self.setting, marks=SEPARATOR.join(mark.name for mark in self.marks))
 
 
 def candidate_table(
@@ -76,7 +77,7 @@ def candidate_table(
             "disease": [train.diseases[column] for column in columns],
             "score": scores,
             "evidence": [
-                "; ".join(source for source, cells in evidence.items() if cells[cell])
+                SEPARATOR.join(source for source, cells in evidence.items() if cells[cell])
                 for cell in zip(rows, columns, strict=True)
             ],
             "popularity_rank": _above_and_level(ranking.popularity, ranking.popularity[:top])[0] + 1,

@@ -9,12 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from mdabench.results.candidates import Prediction, Shortlist
-from mdabench.results.marks import LEAKY, MARKS
 
-_MARKS = MARKS | {
-    LEAKY: "a similarity was computed from known pairs, and still reflects any that --isolated erases",
-    "isolated": "the pairs of the name asked for were erased before the fit, and count as candidates",
-}
 _NUMBERS = {"Rank", "Score", "Pop. rank", "Top", "Hits", "Popularity", "Chance"}
 
 
@@ -22,7 +17,7 @@ def print_prediction(prediction: Prediction, console: Console) -> None:
     if not console.is_terminal:
         console.width = 200  # a pipe or a file gets one line a candidate
     heading = "{predictor} on {dataset}, similarity {similarity}".format_map(prediction.setting)
-    heading += "".join(f" [{mark}]" for mark in prediction.marks)
+    heading += "".join(f" [{mark.name}]" for mark in prediction.marks)
     for shortlist in prediction.shortlists:
         title = f"{shortlist.query}: top {len(shortlist.table):,} of {shortlist.candidates:,} candidates"
         console.print(_text(title, "bold"), _text(heading), sep="\n", soft_wrap=True)
@@ -30,7 +25,9 @@ def print_prediction(prediction: Prediction, console: Console) -> None:
         if shortlist.hits:
             console.print(_hits(shortlist.hits))
         _print_notes(shortlist.notes, console)
-    _print_notes([*prediction.notes, *(f"{mark}: {_MARKS[mark]}." for mark in prediction.marks)], console)
+    _print_notes(
+        [*prediction.notes, *(f"{mark.name}: {mark.meaning}." for mark in prediction.marks)], console
+    )
 
 
 def _candidates(shortlist: Shortlist) -> Table:

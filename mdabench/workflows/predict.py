@@ -16,12 +16,16 @@ from mdabench.data import known_with_twins, match_pairs, read_pair_list
 from mdabench.evaluation.fit import checked_scores, describe_failure
 from mdabench.results.candidates import Prediction, Ranking, Shortlist, candidate_table, hit_counts
 from mdabench.results.csv_text import write_csv
+from mdabench.results.labels import counted
+from mdabench.results.marks import EXTERNAL, REBUILT, SIMULATED, Mark
 from mdabench.results.store import Store
 from mdabench.workflows.load import Model, select_model
 from mdabench.workflows.progress import tell
 from mdabench.workflows.queries import Query, queries
 
 ERASED = "erased pairs"
+_LEAKY = Mark("leaky", "", "a similarity was computed from known pairs, even any that --isolated erases")
+_ISOLATED = Mark("isolated", "", "the pairs of the name asked for were erased, and count as candidates")
 
 
 def predict(
@@ -88,7 +92,11 @@ def run_prediction(
     ]
     prediction = Prediction(
         shortlists,
-        {group: getattr(model.setting, group).label for group in ("dataset", "similarity", "predictor")},
+        {
+            "dataset": model.dataset.name,
+            "similarity": model.setting.similarity.label,
+            "predictor": model.setting.predictor.label,
+        },
         _marks(model, isolated),
         [*model.dataset.notes, *evidence_notes],
     )
@@ -151,11 +159,13 @@ def _match_evidence(model: Model, evidence: Sequence[str | Path]) -> tuple[dict[
         is_unique = sum(Path(other).name == Path(source).name for other in set(evidence)) == 1
         name = Path(source).name if is_unique else str(source)
         sources[name] = match.cells
+        lacking = f"{counted(len(match.unmatched_mirnas), 'miRNA')}, "
+        lacking += counted(len(match.unmatched_diseases), "disease")
         notes.append(
-            f"Evidence '{name}' lists {len(set(pair_list.pairs)):,} pairs. {match.unmatched_pairs:,} have a "
-            f"name that the dataset lacks ({len(match.unmatched_mirnas):,} miRNAs, "
-            f"{len(match.unmatched_diseases):,} diseases); the rest mark {match.cells.sum():,} cells, "
-            f"of which {(match.cells & known).sum():,} are already known."
+            f"Evidence '{name}' lists {counted(len(set(pair_list.pairs)), 'pair')}, "
+            f"{match.unmatched_pairs:,} with a name that the dataset lacks ({lacking}). "
+            f"The rest mark {counted(int(match.cells.sum()), 'cell')}, "
+            f"{(match.cells & known).sum():,} already known."
         )
     return sources, notes
 
@@ -170,12 +180,12 @@ def _read_evidence(model: Model, source: str | Path) -> PairList:
     return read_pair_list(source)
 
 
-def _marks(model: Model, isolated: bool) -> list[str]:
+def _marks(model: Model, isolated: bool) -> list[Mark]:
     applies = {
-        "simulated": model.dataset.simulated,
-        "leaky": model.context.preset.leaky,
-        "isolated": isolated,
-        "reconstruction": bool(model.predictor.reconstruction),
-        "external": model.predictor.external,
+        SIMULATED: model.dataset.simulated,
+        _LEAKY: model.context.preset.leaky,
+        _ISOLATED: isolated,
+        REBUILT: bool(model.predictor.reconstruction),
+        EXTERNAL: model.predictor.external,
     }
     return [mark for mark, holds in applies.items() if holds]

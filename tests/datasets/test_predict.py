@@ -190,6 +190,7 @@ def test_the_command_needs_no_mlflow(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
     assert all(word in done.stdout for word in ("sim-mir-", "[simulated]", "Popularity", "Chance"))
+    assert "simulated: the data are simulated" in done.stdout
 
 
 def test_a_name_with_a_comma_on_real_data(real_data, tmp_path):
