@@ -25,15 +25,9 @@ SOFT = 1 / 20  # of mu: such modes are solved beforehand
 SETTLED = 1 / 3000  # of mu: for such modes that solution is as good as exact
 
 
-class Step(NamedTuple):
-    X: Matrix
-    Y: Matrix
-    residual: Matrix  # times mu / (diagonal + mu)
-
-
 class Fit(NamedTuple):
     X: Matrix
-    last_step: Step
+    last_pair: tuple[Matrix, Matrix]
     converged: bool
 
 
@@ -45,19 +39,24 @@ def minimise(terms: Quadratic, tolerance: float, max_iterations: int) -> Fit:
         Z, allowed = terms.B, tolerance
     damping = mu / (terms.diagonal + mu)
 
-    steps: deque[Step] = deque(maxlen=MEMORY)
+    iterates, residuals, moves = (deque[Matrix](maxlen=MEMORY) for _ in range(3))
     for _ in range(max_iterations):
         shrunk = threshold(Z, tolerance)
         X, Y = shrunk / mu, Z - shrunk
         fitting = terms.fitting(X)
-        steps.append(Step(X, Y, damping * (terms.smoothing(X) + fitting + Y - terms.B)))
-        converged = bool(norm(steps[-1].residual) <= allowed * candidate_scale(terms, X, fitting))
-        X, Y, residual = extrapolate(steps)
+        residual = damping * (terms.smoothing(X) + fitting + Y - terms.B)
+        iterates.append(X)
+        residuals.append(residual)
+        weights = anderson_weights(residuals)
+        converged = bool(norm(residual) <= allowed * candidate_scale(terms, X, fitting))
         if converged:
             break
-        Z = mu * X + Y - RELAXATION * residual
+        moves.append(Z - RELAXATION * residual)
+        Z = blend(weights, moves)
+
     # Y settles sooner than X, so finish by solving for X with Y held still.
-    return Fit(X - residual / (damping * (terms.diagonal + SETTLED * mu)), steps[-1], converged)
+    correction = blend(weights, residuals) / (damping * (terms.diagonal + SETTLED * mu))
+    return Fit(blend(weights, iterates) - correction, (X, Y), converged)
 
 
 def candidate_scale(terms: Quadratic, X: Matrix, fitting: Matrix) -> float:
@@ -69,13 +68,13 @@ def candidate_scale(terms: Quadratic, X: Matrix, fitting: Matrix) -> float:
 
 def start_from_soft_modes(terms: InModes, mu: float, tolerance: float) -> Matrix:
     """Large lambdas leave most of X in a few smooth modes: a small problem, with a penalty of its own."""
-    soft = minimise(terms.softer_than(SOFT * mu), tolerance / 20, max_iterations=30).last_step
-    block = tuple(map(slice, soft.X.shape))
+    soft_X, soft_Y = minimise(terms.softer_than(SOFT * mu), tolerance / 20, max_iterations=30).last_pair
+    block = tuple(map(slice, soft_X.shape))
     Y = terms.B - threshold(terms.B, error=1)
     X = (terms.B - Y) / terms.diagonal
-    X[block] = soft.X
+    X[block] = soft_X
     X -= (terms.smoothing(X) + terms.fitting(X) + Y - terms.B) / terms.diagonal
-    X[block], Y[block] = soft.X, soft.Y
+    X[block], Y[block] = soft_X, soft_Y
     return mu * X + Y
 
 
@@ -96,12 +95,16 @@ def threshold(Z: Matrix, error: float) -> Matrix:
     return shrunk.astype(Z.dtype, copy=False)
 
 
-def extrapolate(steps: Sequence[Step]) -> Step:
-    """Anderson acceleration: the affine combination of the last steps that has the least residual."""
-    if len(steps) == 1:
-        return steps[0]
-    gram = np.array([[np.vdot(a.residual, b.residual) for a in steps] for b in steps], DOUBLE)
-    ridge = 10 * np.finfo(steps[0].X.dtype).eps * gram.diagonal() + 1e-200
-    weights = np.linalg.solve(gram + np.diag(ridge), np.ones(len(steps)))
-    weights = (weights / weights.sum()).astype(steps[0].X.dtype)
-    return Step(*(np.tensordot(weights, matrices, axes=1) for matrices in zip(*steps, strict=True)))
+def anderson_weights(residuals: Sequence[Matrix]) -> list[float]:
+    """The weights, summing to 1, that blend the last few steps into the least residual."""
+    gram = np.array([[np.vdot(a, b) for a in residuals] for b in residuals], DOUBLE)
+    ridge = 10 * np.finfo(residuals[0].dtype).eps * gram.diagonal() + 1e-200
+    weights = np.linalg.solve(gram + np.diag(ridge), np.ones(len(residuals)))
+    return [float(weight) for weight in weights / weights.sum()]
+
+
+def blend(weights: Sequence[float], matrices: Sequence[Matrix]) -> Matrix:
+    total = np.zeros_like(matrices[0])
+    for weight, matrix in zip(weights, matrices, strict=True):
+        total += weight * matrix
+    return total
