@@ -46,30 +46,27 @@ def read_listing(options: FileOptions, sizes: Mapping[Side, int], log: Log) -> L
 def _layout(table: Table, options: FileOptions) -> str:
     if table.numbers is not None:
         return "matrix"
-    samples = table.samples
+    width, columns = len(table.samples), table.lower_half.samples.values()
+    worded = [cells for cells in columns if cues.share(cells, cues.is_number) < 0.5]
+    binary = sum(cues.share(cells, lambda cell: cues.number(cell) in (-1, 0, 1)) > 0.5 for cells in columns)
     header = find_header(table, options)
     headings = [] if header is None else table.rows[header]
-    # The last rows, because titles and headers hold text in any layout.
-    tails = [cells[len(cells) // 2 :] for cells in samples.values()]
-    worded = sum(
-        cues.share(cells, cues.is_number) < 0.5 and len(cells) > len(table.rows[:500]) / 10 for cells in tails
+    if binary < 3 and all(any(cues.heads(cell, side) for cell in headings) for side in SIDES):
+        return "pairs"
+    if len(worded) >= 2 and binary >= 3:
+        # A matrix with a column of remarks, unless the text could be the two names of a pair.
+        if sum(cues.share(cells, cues.is_name) >= 0.2 for cells in worded) == 1:
+            return "matrix"
+    elif (width, binary) != (2, 2):
+        is_numbered_list = not worded and width <= 4 and binary <= 1
+        return "pairs" if len(worded) >= 2 or width <= 2 or is_numbered_list else "matrix"
+    raise table.error(
+        "cannot tell whether this is a list of pairs or a matrix. Add --layout pairs or --layout matrix."
     )
-    binary = sum(cues.share(cells, lambda cell: cues.number(cell) in (-1, 0, 1)) > 0.5 for cells in tails)
-    if all(any(cues.heads(cell, side) for cell in headings) for side in SIDES) and binary < 3:
-        return "pairs"
-    if (worded >= 2 and binary >= 3) or (len(samples) == 2 and binary == 2):
-        raise table.error(
-            "cannot tell whether this is a list of pairs or a matrix, which has one column of names at most. "
-            "Add --layout pairs or --layout matrix."
-        )
-    if worded >= 2 or len(samples) <= 2:
-        return "pairs"
-    is_numbered_list = worded == 0 and len(samples) <= 4 and binary <= 1
-    return "pairs" if is_numbered_list else "matrix"
 
 
 def read_pair_list(path: str | Path, name: str | None = None, **options: Any) -> PairList:
-    """The pairs of any list or matrix with names, spelt as it spells them. `options` are FileOptions fields."""
+    """The pairs of any list or matrix with names, as it spells them. `options` are FileOptions fields."""
     log = Log()
     try:
         listing = read_listing(FileOptions(str(path), **options), {}, log)

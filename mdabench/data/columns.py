@@ -1,5 +1,7 @@
 """Which columns of a list hold the miRNAs, the diseases and the labels, and where its data starts."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median
 
@@ -22,17 +24,23 @@ class Columns:
     start: int
 
 
-def find_columns(table: Table, options: FileOptions, log: Log) -> Columns:
+def find_columns(table: Table, highest: Mapping[Side, int], options: FileOptions, log: Log) -> Columns:
+    """`highest` is the last number that each side's name file allows."""
     found = find_header(table, options)
     header = [] if found is None else table.rows[found]
     if found == len(table.rows) - 1:
         raise table.error("there is a header, but no data below it.")
     top = 0 if found is None else found + 1
-    body = Table(table.source, table.rows[top:], table.lines[top:], table.separator)
-    mirna, disease = _choose(body, header, options, log)
+    # A row of one cell is a note, or the end of a wrapped line.
+    kept = [index for index in range(top, len(table.rows)) if len(table.rows[index]) > 1] or [top]
+    body = Table(table.source, [table.rows[i] for i in kept], [table.lines[i] for i in kept], table.separator)
+    if header and all(len(row) == len(header) + 1 for row in body.rows) and cues.is_counter(body.column(0)):
+        header = ["", *header]  # R writes no heading above its row numbers.
+    mirna, disease = _choose(body, header, highest, options, log)
     start = top if options.header == "absent" else _first_pair(table, top, mirna, disease, found is not None)
     if found is None and start > 0:
         found, header = start - 1, table.rows[start - 1]
+        log.notes.append(f"Read {table.place(found)} ({quoted(header)}) as a header.")
     log.leave_out("above the table", [table.place(index) for index in range(start) if index != found])
     if found is not None:
         log.detail("Read as", f"header: {table.place(found)}, {quoted(header, 10)}")
@@ -57,7 +65,12 @@ def find_header(table: Table, options: FileOptions) -> int | None:
         # One heading is not enough for a title, nor for a row such as "MALAT1, cancer".
         if known > most and (known >= 2 or any(disease_key(cell) in asked for cell in row)):
             best, most = index, known
-        elif not most and len(row) > 1 and any(_is_surely_heading(cell) for cell in row):
+        elif (
+            not most
+            and len(row) > 1
+            and any(map(_is_surely_heading, row))
+            and not re.search(r"\d", "".join(row))
+        ):
             best, most = index, 1
     return best
 
@@ -81,7 +94,9 @@ def _named(table: Table, header: Row, name: str, flag: str) -> int:
     raise table.error(f"there is no column {name!r} for {flag}. {has}")
 
 
-def _choose(body: Table, header: Row, options: FileOptions, log: Log) -> tuple[int, int]:
+def _choose(
+    body: Table, header: Row, highest: Mapping[Side, int], options: FileOptions, log: Log
+) -> tuple[int, int]:
     """By the options, then the headings, then what the columns hold."""
     samples = body.samples
     chosen: dict[Side, int] = {}
@@ -103,26 +118,48 @@ def _choose(body: Table, header: Row, options: FileOptions, log: Log) -> tuple[i
         raise body.error("a list of pairs needs two filled columns, one of miRNAs and one of diseases.")
     if len(free) > 2 - len(chosen) > 0:
         missing = [side for side in SIDES if side not in chosen]
-        choices = ", ".join(f"{_title(header, c)} with {quoted(samples[c], 1)}" for c in free[:8])
+        choices = ", ".join(f"{_title(header, c)} with {quoted(samples[c][:1])}" for c in free[:8])
         raise body.error(
             f"cannot tell which column holds the {NOUNS[missing[0]]}s: {choices}. "
             f"Choose with {' and '.join(f'--{side}-column' for side in missing)}."
         )
     if not chosen:
-        in_order = cues.mirnas_first(samples[free[0]], samples[free[1]])
-        if options.orientation:
-            in_order = options.orientation == "mirna-disease"
+        in_order = _is_in_order(body, free, highest, options)
         if in_order is None:
-            log.notes.append("The first column was read as the miRNAs; if it is not, add --mirna-column 2.")
+            first, second = free[0] + 1, free[1] + 1
+            log.notes.append(
+                f"Column {first} was read as the miRNAs; if it is not, add --mirna-column {second}."
+            )
         free = free[::-1] if in_order is False else free
     rest = iter(free)
     mirna, disease = (chosen[side] if side in chosen else next(rest) for side in SIDES)
-    if share(samples.get(disease, []), cues.is_mirna) > 0.5 and not options.disease_column:
+    found = samples.get(disease, [])
+    is_wrong = (
+        share(found, cues.is_mirna) > 0.5 or share(found, cues.is_number) - share(found, cues.is_whole) > 0.5
+    )
+    if is_wrong and not options.disease_column:
         raise body.error(
-            f"column {_title(header, disease)} should hold diseases, but holds {quoted(samples[disease], 1)}. "
+            f"column {_title(header, disease)} should hold diseases, but holds {quoted(found[:1])}. "
             "Choose with --mirna-column and --disease-column."
         )
     return mirna, disease
+
+
+def _is_in_order(
+    body: Table, two: list[int], highest: Mapping[Side, int], options: FileOptions
+) -> bool | None:
+    """Whether the first of two columns holds the miRNAs: by the option, the names, or the numbers."""
+    if options.orientation:
+        return options.orientation == "mirna-disease"
+    by_name = cues.mirnas_first(body.samples[two[0]], body.samples[two[1]])
+    if by_name is not None or not highest:
+        return by_name
+    tops = [max(cues.number(cell) or 0 for cell in set(body.column(column))) for column in two]
+    as_is, turned = (
+        all(top <= highest.get(side, top) for side, top in zip(SIDES, order, strict=True))
+        for order in (tops, tops[::-1])
+    )
+    return None if as_is == turned else as_is
 
 
 def _best_headed(body: Table, header: Row, headed: list[int], side: Side) -> int:
@@ -142,7 +179,7 @@ def _best_headed(body: Table, header: Row, headed: list[int], side: Side) -> int
 
 
 def _likely_names(body: Table, free: list[int], wanted: int) -> list[int]:
-    """Set aside labels, row counters, numbers, sentences and whatever is unlike a disease, while enough stay."""
+    """Set aside labels, counters, numbers, sentences and what is unlike a disease, while enough stay."""
     samples = body.samples
     tests = [
         lambda c: not {*map(cues.number, samples[c][1:])} <= {-1, 0, 1},

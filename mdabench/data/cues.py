@@ -67,6 +67,10 @@ def is_disease(cell: str) -> bool:
     return bool(_DISEASE.search(cell.replace("_", " ")))
 
 
+def is_name(cell: str) -> bool:
+    return is_mirna(cell) or is_disease(cell)
+
+
 def heads(cell: str, side: Side) -> bool:
     return bool(_HEADINGS[side].fullmatch(_letters(cell)))
 

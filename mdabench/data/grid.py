@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from mdabench.core.arrays import Matrix
 from mdabench.core.errors import InputError
-from mdabench.data.cues import is_counter, is_missing, is_number, is_total, is_whole, number, share
+from mdabench.data.cues import is_counter, is_missing, is_name, is_number, is_total, is_whole, number, share
 from mdabench.data.log import Log, quoted
 from mdabench.data.table import TOP, Row, Table
 
@@ -38,8 +39,7 @@ def read_grid(table: Table, log: Log) -> Grid:
 
 
 def _parse(table: Table, log: Log) -> Grid:
-    left = min(table.samples)
-    rows = [_trim(row[left:]) for row in table.rows]
+    rows = [_trim(row) for row in _names_first(table, log)]
     header, start = _find_header(table, rows)
     log.leave_out("above the matrix", [table.place(index) for index in range(start) if index != header])
     totals = [index for index in range(start, len(rows)) if rows[index] and is_total(rows[index][0])]
@@ -78,6 +78,24 @@ def _parse(table: Table, log: Log) -> Grid:
     grid = Grid(table, np.zeros((len(body), width)), _real(row_names), _real(column_names), body)
     _fill(grid, cells, log)
     return grid
+
+
+def _names_first(table: Table, log: Log) -> list[Row]:
+    """The rows with their names in the first cell, and no margin, row counter or column of remarks."""
+    left, samples = min(table.samples), table.lower_half.samples
+    worded = [column for column, cells in samples.items() if share(cells, is_number) < 0.5]
+    if worded in ([], [left]) or len(worded) == len(samples):
+        return [row[left:] for row in table.rows]
+    names = max(worded, key=lambda column: share(samples[column], is_name))
+    if share(samples[names], is_missing) > 0.5 or len(set(samples[names])) < len(samples[names]) / 2:
+        return [row[left:] for row in table.rows]  # Not names but bad values, which are reported later.
+    others = [column for column in worded if column != names]
+    if left < names and any(is_counter(table.column(left, top)) for top in (0, 1)):
+        others.append(left)
+    for column in others:
+        log.notes.append(f"Left out column {column + 1} of {Path(table.source).name}, which holds no values.")
+    order = [names, *(c for c in range(left, max(map(len, table.rows))) if c != names and c not in others)]
+    return [[row[column] if column < len(row) else "" for column in order] for row in table.rows]
 
 
 def _trim(row: Row) -> Row:

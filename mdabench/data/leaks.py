@@ -37,8 +37,8 @@ def warn_of_leak(side: Side, similarity: Matrix, profiles: Matrix, log: Log) -> 
     is_one = similarity[np.ix_(chosen, chosen)] > 0.999
     if same.sum() >= 10 and is_one[same].mean() >= 0.9 and is_one.mean() < 0.5:
         log.notes.append(
-            f"POSSIBLE LEAK: the {NOUNS[side]} similarity is 1 between {NOUNS[side]}s with the same pairs, as if "
-            f"computed from them. If it was, the results are too high: leave out --{side}-similarity."
+            f"POSSIBLE LEAK: the supplied similarity is 1 between {NOUNS[side]}s with the same pairs, as if "
+            f"computed from the pairs. If it was, the results are too high: leave out --{side}-similarity."
         )
 
 
@@ -80,20 +80,14 @@ def _is_telling(values: Vector) -> Mask:
 def _matching_share(given: Vector, rebuilt: Vector) -> float:
     """The share of cells that agree to the precision of the file, or 0 if chance could explain it."""
     decimals = next((d for d in (2, 3, 4) if np.allclose(given, given.round(d), rtol=0, atol=1e-7)), 5)
-    agrees = np.abs(given - rebuilt) <= 0.6 * 10.0**-decimals
-    telling = _is_telling(rebuilt)
+    tolerance = 0.6 * 10.0**-decimals
+    agrees, telling = np.abs(given - rebuilt) <= tolerance, _is_telling(rebuilt)
     levels = len(np.unique(given[agrees & telling].round(decimals)))
     if levels >= 2 and agrees.all():
         return 1.0
-    if levels < 5:
+    if levels < 5 or (agrees & telling).sum() < 20:
         return 0.0
     # An "integrated" matrix holds GIP only where another similarity is 0, so a part can be enough.
     share = float(agrees[telling].mean())
-    chance = float(
-        (np.abs(np.roll(given, len(given) // 3) - rebuilt) <= 0.6 * 10.0**-decimals)[telling].mean()
-    )
-    return (
-        share
-        if (agrees & telling).sum() >= 20 and share >= (0.9 if decimals == 2 else 0.1) and share > 2 * chance
-        else 0.0
-    )
+    by_chance = (np.abs(np.roll(given, len(given) // 3) - rebuilt) <= tolerance)[telling].mean()
+    return share if share >= max(0.9 if decimals == 2 else 0.1, 2 * by_chance) else 0.0

@@ -31,7 +31,7 @@ def read_matrix(
     marked = is_positive(grid.values, options.positive)
     if other.any():
         log.notes.append(
-            f"Of {other.sum():,} cells other than 0 and 1, {(other & marked).sum():,} were read as associations."
+            f"Of {other.sum():,} cells other than 0 and 1, {(other & marked).sum():,} count as pairs."
         )
     sides = SIDES if _has_mirna_rows(grid, sizes, options, log) else SIDES[::-1]
     log.detail(
@@ -74,6 +74,6 @@ def _has_mirna_rows(grid: Grid, sizes: Mapping[Side, int], options: FileOptions,
         )
         return True
     raise grid.table.error(
-        f"nothing in this {'square ' if rows == columns else ''}{rows} x {columns} matrix says whether the rows are "
-        "miRNAs or diseases. Add --orientation mirna-disease (miRNAs in the rows) or disease-mirna."
+        f"nothing in this {'square ' if rows == columns else ''}{rows} x {columns} matrix says whether the "
+        "rows are miRNAs or diseases. Add --orientation mirna-disease (miRNAs in the rows) or disease-mirna."
     )

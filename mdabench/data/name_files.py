@@ -28,7 +28,7 @@ def read_names(path: str | Path, log: Log | None = None) -> NameList:
         table = Table(table.source, [[cell] for cell in table.rows[0]], [table.lines[0]] * len(table.rows[0]))
     numbered = [c for c, cells in table.samples.items() if cues.share(cells[1:], cues.is_whole) > 0.5]
     worded = [column for column in table.samples if column not in numbered]
-    likely = [cues.share(table.samples[c], lambda n: cues.is_mirna(n) or cues.is_disease(n)) for c in worded]
+    likely = [cues.share(table.samples[c], cues.is_name) for c in worded]
     column = worded[likely.index(max(likely))] if worded else numbered.pop()
     names = table.column(column)
     counters = table.column(numbered[0]) if numbered else None
@@ -77,7 +77,7 @@ def read_aliases(path: str | Path) -> dict[str, str]:
 
 
 def _mirbase_aliases(table: Table) -> dict[str, str]:
-    """Each row is an accession and its names, the current one last. Names reused or split stay as they are."""
+    """A row is an accession and its names, the current one last. Reused or split names are left alone."""
     meanings = defaultdict(set)
     for row in table.rows:
         names = row[-1].strip(" ;").split(";")

@@ -18,7 +18,8 @@ from mdabench.data.table import Table
 
 
 def read_pairs(table: Table, name_lists: Mapping[Side, NameList], options: FileOptions, log: Log) -> Listing:
-    columns = find_columns(table, options, log)
+    highest = {side: max(listed.numbers or [len(listed.names)]) for side, listed in name_lists.items()}
+    columns = find_columns(table, highest, options, log)
     cells: dict[Side, list[str]] = {
         "mirna": table.column(columns.mirna),
         "disease": table.column(columns.disease),
@@ -28,11 +29,11 @@ def read_pairs(table: Table, name_lists: Mapping[Side, NameList], options: FileO
     listing = {side: _axis([cells[side][row] for row in rows]) for side in SIDES}
     numbered = [side for side in SIDES if _is_numbered(listing, side, name_lists, options)]
     numbers = {side: _numbers(table, listing[side], rows) for side in numbered}
-    base = _index_base(table, numbers, name_lists, options, log)
+    bases = _index_bases(table, numbers, name_lists, options, log)
     for side in SIDES:
         if side in numbered:
             listing[side] = _by_number(
-                table, side, listing[side], numbers[side], base, name_lists.get(side), rows
+                table, side, listing[side], numbers[side], bases.get(side), name_lists.get(side), rows
             )
         elif side in name_lists:
             listing[side] = _by_name(table, side, listing[side], name_lists[side], rows)
@@ -65,7 +66,7 @@ def _complete_rows(table: Table, columns: Columns, cells: Mapping[Side, list[str
         log.leave_out(reason, [f"{table.place(index)}: {quoted(table.rows[index])}" for index in indices])
     if not rows:
         raise table.error(
-            f"no row has both a miRNA (column {columns.mirna + 1}) and a disease (column {columns.disease + 1})."
+            f"no row has a name in both column {columns.mirna + 1} and column {columns.disease + 1}."
         )
     log.detail("Read as", f"a list of {count(len(rows), 'row')}")
     return rows
@@ -109,17 +110,21 @@ def _numbers(table: Table, axis: Axis, rows: list[int]) -> list[int]:
     return [int(cues.number(name) or 0) for name in axis.names]
 
 
-def _index_base(
+def _index_bases(
     table: Table,
     numbers: Mapping[Side, list[int]],
     name_lists: Mapping[Side, NameList],
     options: FileOptions,
     log: Log,
-) -> int | None:
-    """None if the name files carry the numbers, so that no base is needed."""
+) -> dict[Side, int]:
+    """Each side's first number, unless its name file carries the numbers itself."""
+    if options.index_base is not None:
+        return dict.fromkeys(numbers, options.index_base)
     lists = {side: name_lists[side] for side in numbers if side in name_lists}
-    if options.index_base is not None or all(side in lists and lists[side].numbers for side in numbers):
-        return options.index_base
+    numbers = {side: found for side, found in numbers.items() if not (side in lists and lists[side].numbers)}
+    if not numbers:
+        return {}
+    lists = {side: lists[side] for side in numbers if side in lists}
     lowest = [min(found) for found in numbers.values()]
     if min(lowest) <= 0:
         base = 0
@@ -132,7 +137,7 @@ def _index_base(
             "cannot tell whether the numbers start at 0 or at 1. Add --index-base 0 or --index-base 1."
         )
     log.detail("Read as", f"numbers start at {base}")
-    return base
+    return dict.fromkeys(numbers, base)
 
 
 def _by_number(

@@ -59,8 +59,8 @@ def _counts(dataset: Dataset) -> list[str]:
     for side in SIDES:
         degrees = _degrees(dataset, side)
         lines.append(
-            f"{count(len(degrees), NOUNS[side])}: median {np.median(degrees):g} pairs, most {max(degrees):,}; "
-            f"{degrees.count(1):,} with one pair, {degrees.count(0):,} with none"
+            f"{count(len(degrees), NOUNS[side])}: median {np.median(degrees):g} pairs, "
+            f"most {max(degrees):,}; {degrees.count(1):,} with one pair, {degrees.count(0):,} with none"
         )
     return lines
 

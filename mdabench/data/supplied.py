@@ -44,7 +44,7 @@ def read_similarity(path: str, side: Side, log: Log) -> Grid:
     if not values.diagonal().any():
         if np.count_nonzero(values) > (values.size - len(values)) / 2:
             raise grid.table.error(
-                "the diagonal is 0, as in a distance. Give 1 - distance, or set the diagonal of a similarity to 1."
+                "the diagonal is 0, as in a distance. Give 1 - distance, or set the diagonal to 1."
             )
         log.notes.append(f"{noun} had 0 on its diagonal, which was set to 1.")
         np.fill_diagonal(grid.values, 1)
@@ -66,7 +66,7 @@ def _align_columns(grid: Grid, rows: list[str], columns: list[str], side: Side) 
 
 
 def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding: Folding, log: Log) -> Matrix:
-    """The matrix over the merged `names`. Rows that merge are averaged; a name with no row is like no other."""
+    """The matrix over the merged `names`. Merged rows are averaged; a name with no row gets zeros."""
     noun = NOUNS[folding.side]
     if grid.row_names is None:
         _check_order_is_known(grid, axis, folding.side)
@@ -100,7 +100,7 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
 def _check_order_is_known(grid: Grid, axis: Axis, side: Side) -> None:
     if axis.origin == "list":
         raise grid.table.error(
-            f"the matrix has no names, so its order is unknown. Add --{side}-names FILE, in the order of its rows."
+            f"the matrix has no names, so its order is unknown. Give the order with --{side}-names FILE."
         )
     if len(grid.values) != len(axis.names):
         size = len(grid.values)

@@ -38,6 +38,14 @@ class Table:
     def column(self, column: int, start: int = 0) -> list[str]:
         return [row[column] if column < len(row) else "" for row in self.rows[start:]]
 
+    def below(self, start: int) -> "Table":
+        return Table(self.source, self.rows[start:], self.lines[start:], self.separator)
+
+    @property
+    def lower_half(self) -> "Table":
+        """Titles and headers hold text in any layout, so what a column holds shows best here."""
+        return self.below(len(self.rows) // 2)
+
     @cached_property
     def samples(self) -> dict[int, list[str]]:
         """Column -> its filled cells in a few hundred rows from all over the table, if it has any."""

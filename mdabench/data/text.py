@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from mdabench.core.errors import InputError
@@ -43,13 +44,19 @@ def _count_words(text: str) -> int:
 
 def _separator(lines: list[str]) -> str:
     """The first that most lines hold. Commas come last, because names and decimals hold them too."""
-    bare = [_QUOTED.sub("", line).rstrip() for line in lines]
-    shares = {mark: sum(mark in line for line in bare) / max(len(bare), 1) for mark in "\t;|,"}
-    # "hsa-mir-21 Carcinoma, Hepatocellular" has a comma, but its first field ends at the space.
-    if share(bare, lambda line: bool(re.match(r"\S*\d[^\s,]* +[^\s,]+[^,]*, ", line))) > 0.5:
-        shares[","] = 0
+    bare = [_QUOTED.sub("name", line).rstrip(" ") for line in lines]
+    shares = {mark: sum(mark in line for line in bare) / max(len(bare), 1) for mark in "\t;|"}
+    shares[","] = share(bare, _parts_at_commas)
     most = max(shares.values())
     return next(mark for mark in shares if shares[mark] >= 0.8 * most) if most >= 0.5 else " "
+
+
+def _parts_at_commas(line: str) -> bool:
+    """Not so for "hsa-mir-21 Carcinoma, Hepatocellular", where the miRNA would keep a word of the disease."""
+    if "," not in line or re.search(",(?! )", line):
+        return "," in line
+    fields = [field.split() for field in line.split(",")[:3]]
+    return not any(len(words) > 1 and any(map(is_mirna, words)) for words in fields)
 
 
 def _table(path: Path, numbered: Iterable[tuple[int, Row]], separator: str) -> Table:
@@ -64,8 +71,7 @@ def _table(path: Path, numbered: Iterable[tuple[int, Row]], separator: str) -> T
 def _split(path: Path, text: str, separator: str) -> Table:
     if separator == "\t" and not re.search(r'(^|\t)"[^"\t]*\n[^"\t]*"(\t|$)', text, re.MULTILINE):
         # Database dumps leave stray quotes in their descriptions, which must not swallow later lines.
-        rows = (line.split("\t") for line in text.split("\n"))
-        return _table(path, enumerate(([*map(_unquote, r)] for r in rows) if '"' in text else rows, 1), "\t")
+        return _table(path, enumerate(map(_split_at_tabs, text.split("\n")), 1), "\t")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     numbered, line = [], 1
     try:
@@ -75,6 +81,13 @@ def _split(path: Path, text: str, separator: str) -> Table:
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: a quotation mark is not matched ({error}).") from None
     return _table(path, numbered, separator)
+
+
+def _split_at_tabs(line: str) -> Row:
+    if '"' in line:
+        with suppress(csv.Error):
+            return next(csv.reader([line], delimiter="\t", skipinitialspace=True, strict=True))
+    return line.split("\t")
 
 
 def _unquote(cell: str) -> str:
@@ -93,7 +106,8 @@ def _split_at_spaces(path: Path, text: str, sample: list[str]) -> Table:
         len({len(row) for row in words}) == 1 and (any(map(is_heading, words[0])) or is_number(body[0][-1]))
     )
     lines = [line.strip() for line in text.split("\n")]
-    if is_matrix or is_even or max(map(len, body), default=0) <= 2:
+    is_quoted = '"' in text and share(_QUOTED.sub("", " ".join(sample)).split() or ["0"], is_number) == 1
+    if is_matrix or is_even or is_quoted or max(map(len, body), default=0) <= 2:
         if '"' in text:
             return _split(path, "\n".join(lines), " ")
         rows = [line.split() for line in lines]

@@ -14,7 +14,7 @@ _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 def read_workbook(path: Path, sheet: str | None, how_to_choose: str, log: Log) -> Table:
     """The named sheet, or else the only one that holds a table."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, CellError
 
     try:
         _check_extent(path)
@@ -27,7 +27,8 @@ def read_workbook(path: Path, sheet: str | None, how_to_choose: str, log: Log) -
             for name in names if sheet is None else [sheet]:
                 found = book.get_sheet_by_name(name, load_merged_cells=can_merge)
                 check_cells(str(path), found.height * found.width)
-                rows = [[*map(cell_text, row)] for row in found.to_python(skip_empty_area=False)]
+                cells = found.to_python(skip_empty_area=False, preserve_errors=True)
+                rows = [[cell_text(c.value if isinstance(c, CellError) else c) for c in row] for row in cells]
                 # A cell merged downwards stands for each of its rows.
                 for (top, column), (bottom, _) in found.merged_cell_ranges if can_merge else []:
                     for row in rows[top + 1 : bottom + 1]:

@@ -1,0 +1,79 @@
+"""The plain files through which a program in any language gets a fold and returns its scores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mdabench.core.arrays import SIDES, Scores, Side
+from mdabench.core.errors import InputError, PluginError
+from mdabench.core.training import Training
+
+INDEX = "export.json"
+SCORES = "scores.csv"
+_LONG_HEADER = ["mirna", "disease", "score"]
+
+
+def write_names(train: Training, folder: Path) -> None:
+    for side in SIDES:
+        for name in (name for name in train.names(side) if name.splitlines() != [name]):
+            raise InputError(f"The {side} name {name!r} cannot stand on one line of {side}s.txt.")
+        (folder / f"{side}s.txt").write_bytes("".join(f"{name}\n" for name in train.names(side)).encode())
+
+
+def write_fold(train: Training, folder: Path, similarities: Sequence[Side]) -> None:
+    np.savetxt(folder / "associations.csv", train.associations, "%d", ",")
+    (folder / "seed.txt").write_text(f"{train.rng.integers(2**31 - 1)}\n")
+    write_similarities(train, folder, similarities)
+
+
+def write_similarities(train: Training, folder: Path, sides: Sequence[Side]) -> None:
+    for side in sides:
+        # 17 digits tell any two float64 values apart.
+        np.savetxt(folder / f"{side}_similarity.csv", getattr(train, f"{side}_similarity"), "%.17g", ",")
+
+
+def signature(train: Training) -> list[float]:
+    """Tells similarities apart. Unlike a hash, it can be compared despite another machine's rounding."""
+    matrices = train.mirna_similarity, train.disease_similarity
+    return [float((matrix**power).sum()) for matrix in matrices for power in (1, 2)]
+
+
+def read_scores(path: Path, train: Training) -> Scores:
+    """A bare matrix in the order of the name files, a matrix with names, or rows of mirna,disease,score."""
+    import pandas as pd
+
+    shape = len(train.mirnas), len(train.diseases)
+    try:
+        # As text: Python's float() is exact, and a name such as "NA" stays a name.
+        cells = pd.read_csv(path, header=None, dtype=str, keep_default_na=False).to_numpy()
+        if cells[0].tolist() == _LONG_HEADER:
+            mirnas, diseases, values = cells[1:].T
+        elif cells.shape == shape or not set(cells[0]) & set(train.diseases):
+            if cells.shape != shape:
+                raise ValueError(
+                    f"it has {len(cells)} rows of {cells.shape[1]}, not {shape[0]} of {shape[1]}"
+                )
+            return np.asarray(cells.astype(float))
+        else:
+            mirnas, diseases = (
+                grid.ravel() for grid in np.meshgrid(cells[1:, 0], cells[0, 1:], indexing="ij")
+            )
+            values = cells[1:, 1:].ravel()
+        places = _positions(mirnas, train, "mirna") * shape[1] + _positions(diseases, train, "disease")
+        counts = np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)
+        for i, j in np.argwhere(counts != 1)[:1]:
+            raise ValueError(
+                f"{np.count_nonzero(counts != 1):,} of the pairs do not have exactly one score; "
+                f"{train.mirnas[i]} and {train.diseases[j]} has {counts[i, j]}"
+            )
+        return np.asarray(values.astype(float)[np.argsort(places)].reshape(shape))
+    except ValueError as error:
+        raise PluginError(f"cannot use {path}: {error}") from error
+
+
+def _positions(names: Sequence[str], train: Training, side: Side) -> np.ndarray:
+    index = {name: i for i, name in enumerate(train.names(side))}
+    for name in (name for name in names if name not in index):
+        raise ValueError(f"'{name}' is not in {side}s.txt")
+    return np.array([index[name] for name in names], np.intp)
