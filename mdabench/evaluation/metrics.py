@@ -8,7 +8,7 @@ import pandas as pd
 from mdabench.core.arrays import SIDES, Indices, Vector
 from mdabench.evaluation.ranking import rank_share
 
-AUCS = ("warm_auc", "global_auc", "local_auc")
+AUCS = ("warm_auc", "global_auc", "local_auc", "pooled_auc")
 TOPS = (20, 50)
 DEGREE_BINS = {"0": 0, "1_2": 1, "3_9": 3, "10_29": 10, "30_up": 30}
 """Name -> the lowest training degree in the bin."""
@@ -24,7 +24,6 @@ def metrics(ranks: pd.DataFrame, *, pools_folds: bool, local_side: str) -> dict[
     by_disease = means_by(disease, shares["local_auc"])
     return {
         **{name: mean(values) for name, values in shares.items()},
-        "pooled_auc": mean(ranks["pooled_share"].to_numpy()),
         **{name: mean(values) for name, values in precision.items()},
         "degree_matched_auc": mean(ranks["matched_share"].to_numpy()),
         "local_auc_by_disease": mean(by_disease),
@@ -39,7 +38,7 @@ def metrics(ranks: pd.DataFrame, *, pools_folds: bool, local_side: str) -> dict[
             for side in SIDES
             for name, value in by_degree(ranks, side, shares["global_auc"]).items()
         },
-        **{f"{name}_sd": _spread(means_by(repeat, values)) for name, values in shares.items()},
+        **{f"{name}_sd": _spread(means_by(repeat, shares[name])) for name in AUCS if name != "pooled_auc"},
         "ap_sd": _spread(means_by(repeat, precision["ap"])),
         "repeats": len(np.unique(repeat)),
         "test_pairs": len(ranks),
@@ -49,6 +48,8 @@ def metrics(ranks: pd.DataFrame, *, pools_folds: bool, local_side: str) -> dict[
 
 def pair_shares(ranks: pd.DataFrame, metric: str) -> Vector:
     """The rank shares whose mean is one of `AUCS`; NaN for a pair that the metric leaves out."""
+    if metric == "pooled_auc":
+        return ranks["pooled_share"].to_numpy(float)
     prefix = "local_" if metric == "local_auc" else ""
     shares: Vector = rank_share(*_columns(ranks, prefix + "below", prefix + "tied", prefix + "candidates"))
     if metric == "warm_auc":

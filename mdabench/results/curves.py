@@ -19,9 +19,8 @@ def roc_curve(ranks: pd.DataFrame, metric: str) -> Vector:
     kept = candidates > 0
     above, tied = (candidates - below - tied)[kept] / candidates[kept], tied[kept] / candidates[kept]
     width = np.maximum(tied, 1e-12)
-    return np.array([np.clip((rate - above) / width, 0, 1).sum() for rate in FALSE_RATES]) / max(
-        len(above), 1
-    )
+    found = [np.clip((rate - above) / width, 0, 1).sum() for rate in FALSE_RATES]
+    return np.array(found, np.float64) / float(max(len(above), 1))
 
 
 def precision_curve(ranks: pd.DataFrame, pools_folds: bool) -> Vector:

@@ -70,13 +70,11 @@ def labels(manifests: Sequence[Manifest]) -> list[str]:
     """For runs of one predictor: its name, and what sets each run apart from the others."""
     rows = [settings(manifest) for manifest in manifests]
     varied = {name for name in set().union(*rows) if _varies(name, rows)}
-    if len({(m.similarity, m.mirna_similarity, m.disease_similarity) for m in manifests}) == len(
-        {m.similarity for m in manifests}
-    ):
-        varied -= {"mirna_similarity", "disease_similarity"}
-    if len({(m.split_fingerprint, m.seed) for m in manifests}) == len(
-        {m.split_fingerprint for m in manifests}
-    ):
+    presets = {(m.similarity, m.mirna_similarity, m.disease_similarity) for m in manifests}
+    if len(presets) == len({m.similarity for m in manifests}):
+        varied -= {"mirna_similarity", "disease_similarity"}  # The preset's name says it.
+    seeds = {(m.split_fingerprint, m.seed) for m in manifests}
+    if len(seeds) == len({m.split_fingerprint for m in manifests}):
         varied -= {"seed"}  # It names the split, not the method.
     names = []
     for manifest, row in zip(manifests, rows, strict=True):
@@ -87,7 +85,7 @@ def labels(manifests: Sequence[Manifest]) -> list[str]:
 
 
 def _varies(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
-    # A tuning option is absent from an untuned run, which `tune` already says; a similarity's is at its default.
+    # That an untuned run has no tuning options is already said by `tune`.
     relevant = [row for row in rows if name in row or not name.startswith("tune.")]
     return len({value_text(row.get(name)) for row in relevant}) > 1
 

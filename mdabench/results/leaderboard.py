@@ -17,7 +17,7 @@ Row = dict[str, Any]
 Item = TypeVar("Item")
 
 FIRST = ["dataset", "similarity", "protocol", "predictor", "params", "rank"]
-FIRST += [*AUCS, "pooled_auc", "ap", "prevalence", "test_pairs", "seconds", "status", "marks"]
+FIRST += [*AUCS, "ap", "prevalence", "test_pairs", "seconds", "status", "marks"]
 DIFFERENCES = ("vs_popularity", "vs_leader")
 STATISTICS = [f"{name}_{end}" for name in AUCS for end in ("low", "high")]
 STATISTICS += [name + part for name in DIFFERENCES for part in ("", "_low", "_high", "_p")]
@@ -30,20 +30,8 @@ def leaderboard(runs: Sequence[Run]) -> pd.DataFrame:
         for siblings in grouped(runs, _siblings_of)
         for run, label in zip(siblings, labels([run.manifest for run in siblings]), strict=True)
     }
-    groups: list[list[Run]] = []
-    for split in grouped(runs, _split_of):
-        bootstrap, samples = _add_intervals(split, rows)
-        yardstick = next((run for run in samples if run.manifest.predictor == YARDSTICK), None)
-        for group in grouped(sorted(split, key=_is_leaky), _is_leaky):
-            ranked = sorted((run for run in group if run in samples), key=lambda run: _order(rows[run]))
-            _add_ranks(ranked, rows)
-            if bootstrap and ranked:
-                for name, reference in zip(DIFFERENCES, (yardstick, ranked[0]), strict=True):
-                    _add_differences(name, reference, ranked, bootstrap, samples, rows)
-            best = _best_of_sweeps(ranked)
-            for run in group:
-                rows[run]["marks"] = SEPARATOR.join(marks(run, rows[run], run in best))
-            groups.append(ranked + [run for run in group if run not in samples])
+    leak_free_first = sorted(runs, key=lambda run: run.manifest.leaky)
+    groups = [_rank(group, rows) for group in grouped(leak_free_first, _group_of)]
     board = pd.DataFrame([rows[run] | {"group": n} for n, group in enumerate(groups, 1) for run in group])
     board = board.reindex(columns=list(dict.fromkeys([*FIRST, *STATISTICS, *board.columns])))
     counts = {"rank", "test_pairs", "warm_pairs", "repeats", "skipped_diseases"} & set(board.columns)
@@ -58,16 +46,30 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
     return list(groups.values())
 
 
-def _split_of(run: Run) -> Hashable:
-    return run.manifest.dataset_fingerprint, run.manifest.protocol, run.manifest.split_fingerprint
+def _group_of(run: Run) -> Hashable:
+    m = run.manifest
+    return m.dataset_fingerprint, m.protocol, m.split_fingerprint, m.leaky
 
 
 def _siblings_of(run: Run) -> Hashable:
-    return run.manifest.dataset_fingerprint, run.manifest.protocol, run.manifest.leaky, run.manifest.predictor
+    m = run.manifest
+    return m.dataset_fingerprint, m.protocol, m.leaky, m.predictor
 
 
-def _is_leaky(run: Run) -> bool:
-    return run.manifest.leaky
+def _rank(group: list[Run], rows: dict[Run, Row]) -> list[Run]:
+    """Completes the rows of one group, and returns its runs best first."""
+    bootstrap, samples = _add_intervals(group, rows)
+    ranked = sorted(samples, key=lambda run: _order(rows[run]))
+    if bootstrap:
+        _add_ranks(ranked, rows)
+        yardstick = next((run for run in ranked if run.manifest.predictor == YARDSTICK), None)
+        for name, reference in zip(DIFFERENCES, (yardstick, ranked[0]), strict=True):
+            if reference:
+                _add_differences(name, reference, bootstrap, samples, rows)
+    best = _best_of_sweeps(ranked)
+    for run in group:
+        rows[run]["marks"] = SEPARATOR.join(marks(run, rows[run], run in best))
+    return ranked + [run for run in group if run not in samples]
 
 
 def _order(row: Row) -> tuple[float, bool, str]:
@@ -102,29 +104,26 @@ def _describe(run: Run, label: str) -> Row:
     }
 
 
-def _add_intervals(split: list[Run], rows: dict[Run, Row]) -> tuple[Bootstrap | None, dict[Run, Resampled]]:
+def _add_intervals(group: list[Run], rows: dict[Run, Row]) -> tuple[Bootstrap | None, dict[Run, Resampled]]:
     """Adds each AUC's interval, and returns the headline's bootstrap and resamples for pairing."""
-    tables = {run: run.ranks for run in split if run.ranks is not None}
-    paired: tuple[Bootstrap | None, dict[Run, Resampled]] = None, {}
-    if not tables:
-        return paired
-    # The runs of a split hold the same pairs, and a metric leaves out the same ones in each.
+    tables = {run: run.ranks for run in group if run.ranks is not None}
     orders = {run: np.lexsort((t["column"], t["row"], t["fold"])) for run, t in tables.items()}
-    first = next(iter(tables))
-    pairs = tables[first].iloc[orders[first]]
+    paired: tuple[Bootstrap | None, dict[Run, Resampled]] = None, {}
     for metric in AUCS:
-        kept = ~np.isnan(pair_shares(pairs, metric))
-        if not kept.any():
-            continue
-        bootstrap = Bootstrap(pairs["mirna"][kept], pairs["disease"][kept])
-        samples = {
-            run: bootstrap.resample(pair_shares(t, metric)[orders[run]][kept]) for run, t in tables.items()
+        shares = {
+            r: pair_shares(t, metric)[orders[r]] for r, t in tables.items() if not np.isnan(rows[r][metric])
         }
+        if not shares:
+            continue
+        # The runs of a group hold the same pairs, and a metric leaves out the same ones in each.
+        first = next(iter(shares))
+        kept = ~np.isnan(shares[first])
+        pairs = tables[first].iloc[orders[first][kept]]
+        bootstrap = Bootstrap(pairs["mirna"], pairs["disease"])
+        samples = {run: bootstrap.resample(values[kept]) for run, values in shares.items()}
         for run, sample in samples.items():
-            estimate = bootstrap.estimate(sample)
-            rows[run][f"{metric}_low"], rows[run][f"{metric}_high"] = np.clip(
-                [estimate.low, estimate.high], 0, 1
-            )
+            found = bootstrap.estimate(sample)
+            rows[run][f"{metric}_low"], rows[run][f"{metric}_high"] = np.clip([found.low, found.high], 0, 1)
         if metric == first.manifest.headline:
             paired = bootstrap, samples
     return paired
@@ -132,35 +131,29 @@ def _add_intervals(split: list[Run], rows: dict[Run, Row]) -> tuple[Bootstrap | 
 
 def _add_ranks(ranked: list[Run], rows: dict[Run, Row]) -> None:
     """Equal figures share a rank."""
-    levels = grouped(ranked, lambda run: rows[run][run.manifest.headline])
-    for rank, level in enumerate(levels, 1):
+    rank = 1
+    for level in grouped(ranked, lambda run: rows[run][run.manifest.headline]):
         for run in level:
             rows[run]["rank"] = rank
+        rank += len(_distinct(level))
+
+
+def _distinct(runs: Iterable[Run]) -> list[list[Run]]:
+    """The yardstick's runs under several presets or seeds count as one."""
+    return grouped(runs, lambda run: run.manifest.predictor == YARDSTICK or run)
 
 
 def _add_differences(
-    name: str,
-    reference: Run | None,
-    ranked: list[Run],
-    bootstrap: Bootstrap,
-    samples: dict[Run, Resampled],
-    rows: dict[Run, Row],
+    name: str, reference: Run, bootstrap: Bootstrap, samples: dict[Run, Resampled], rows: dict[Run, Row]
 ) -> None:
-    if reference is None:
-        return
-    # The yardstick's runs under several presets are one and the same test.
-    tests = grouped(ranked, lambda run: run.manifest.predictor == YARDSTICK or run)
+    tests = _distinct(samples)
     estimates = [bootstrap.estimate(samples[test[0]] - samples[reference]) for test in tests]
-    itself = [reference in test or _both_yardsticks(test[0], reference) for test in tests]
+    itself = [len(_distinct([test[0], reference])) == 1 for test in tests]
     adjusted = holm(np.where(itself, np.nan, [estimate.p for estimate in estimates]))
     for test, estimate, p in zip(tests, estimates, adjusted, strict=True):
         found = {"": estimate.value, "_low": estimate.low, "_high": estimate.high, "_p": p}
         for run in test:
             rows[run] |= {name + part: value for part, value in found.items()}
-
-
-def _both_yardsticks(one: Run, other: Run) -> bool:
-    return one.manifest.predictor == other.manifest.predictor == YARDSTICK
 
 
 def _best_of_sweeps(ranked: list[Run]) -> list[Run]:

@@ -14,16 +14,16 @@ SEPARATOR = "; "
 class Mark:
     name: str
     letter: str
-    """What stands for it in a terminal or a figure. Empty if it holds for a whole group and is in its title."""
+    """What stands for it in a terminal or a figure. Empty if the group's title says it."""
     meaning: str
 
 
-LEAKY = Mark("leaky", "L", "a similarity was computed from test pairs; do not compare with leak-free figures")
+LEAKY = Mark("leaky", "L", "its inputs came partly from test pairs; do not compare it with leak-free rows")
 SIMULATED = Mark("simulated", "", "the data are simulated and say nothing about real miRNAs or diseases")
 SAMPLED = Mark("sampled", "", "only a seeded sample of the folds ran; read each figure with its interval")
-BEST = Mark("best of sweep", "B", "chosen on test data among several settings, so its figures are optimistic")
-TUNED = Mark("tuned here", "T", "its defaults were chosen on test data of this dataset, which flatters it")
-REBUILT = Mark("reconstruction", "R", "parts of the method could not be confirmed from its paper")
+BEST = Mark("best of sweep", "B", "the setting was chosen on test data, so it looks too good")
+TUNED = Mark("tuned here", "T", "its defaults were chosen on this dataset's test pairs")
+REBUILT = Mark("reconstruction", "R", "parts of it could not be confirmed from its paper")
 EXTERNAL = Mark("external", "X", "its scores were computed outside mdabench, which cannot rule out a leak")
 WARNED = Mark("warned", "W", "the method raised a warning in some fits")
 BELOW_CHANCE = Mark("below chance", "U", "its AUC is under 0.5; check the sign of the scores")

@@ -92,20 +92,21 @@ def _predictor(same: list[Manifest], cite: Cite) -> str:
         datasets = ", ".join(dict.fromkeys(other.dataset for other in same if other.tuned_on_dataset))
         text += f" Its defaults were chosen on {datasets}."
     if m.reconstruction:
-        text += f" It is a reconstruction: {m.reconstruction.rstrip('.')}."
+        text += f" It is a reconstruction. {m.reconstruction.rstrip('.')}."
     return text + (" Its scores were computed outside mdabench." if m.external else "")
 
 
 def _evaluation(manifests: Sequence[Manifest], cite: Cite) -> str:
     versions = dict.fromkeys(f"{name} {version}" for m in manifests for name, version in m.versions.items())
     return (
-        "Each test pair was ranked against the pairs unknown in the whole dataset, as scored by the same fit, "
-        "with ties counted as half. Global AUC is the mean share of those candidates that score lower; warm AUC "
-        "keeps only test pairs whose miRNA and disease both retain a training pair; local AUC ranks within the "
-        "pair's disease, or its miRNA when miRNAs are hidden whole. AP is average precision. "
-        f"The 95% intervals come from {RESAMPLES:,} bootstrap resamples of both miRNAs and diseases{cite(OWEN)}, "
-        f"corrected for counting pair-level noise more than once{cite(CAMERON)}. Differences are paired, and their "
-        f"p-values are Holm-corrected{cite(HOLM)} among the runs that share a dataset, protocol and split."
+        "Each test pair was ranked against the pairs unknown in the whole dataset, as scored by the same "
+        "fit, with ties counted as half. Global AUC is the mean share of those candidates that score lower; "
+        "warm AUC keeps only test pairs whose miRNA and disease both retain a training pair; local AUC ranks "
+        "within the pair's disease, or its miRNA when miRNAs are hidden whole. AP is average precision. "
+        f"The 95% intervals come from {RESAMPLES:,} bootstrap resamples of both miRNAs and "
+        f"diseases{cite(OWEN)}, corrected for counting pair-level noise more than once{cite(CAMERON)}. "
+        f"Differences are paired, and their p-values are Holm-corrected{cite(HOLM)} among the runs that "
+        "share a dataset, protocol and split."
     ) + (f" Software: {', '.join(versions)}." if versions else "")
 
 

@@ -26,7 +26,7 @@ from mdabench.results.verdict import Verdict, verdict
 if TYPE_CHECKING:
     from mdabench.results.figures import Picture
 
-ROWS = 15
+ROWS = 10
 """The rows that a leaderboard shows before it is unfolded, unless there are more predictors."""
 FOLDERS = ("figures", "tables")
 RECORD = ".report-files.json"
@@ -42,6 +42,7 @@ class Chapter:
     main: list[Table]
     folded: dict[str, Table]
     """By the words to click on."""
+    swept: "list[Picture]"
     pictures: "list[Picture]"
 
 
@@ -56,7 +57,7 @@ def write_outputs(runs: Sequence[Run], board: pd.DataFrame, out: Path) -> list[P
     published = published_table(entries)
     files = {"leaderboard.csv": csv_bytes(board), "report.html": _html(chapters, published, runs).encode()}
     for chapter in chapters:
-        for picture in chapter.pictures:
+        for picture in chapter.swept + chapter.pictures:
             stem = f"figures/{chapter.prefix}{_file_name(picture.name)}"
             files |= {f"{stem}.png": picture.png, f"{stem}.pdf": picture.pdf}
         for table in [*chapter.main, *chapter.folded.values()]:  # A full table replaces its excerpt.
@@ -85,7 +86,9 @@ def _chapter(section: Comparison | Series, prefix: str) -> Chapter:
         main.append(tables.leaderboard_table(section, section.finished))
     if (tuning := tables.tuning_table(section)).rows:
         folded["What nested tuning chose"] = tuning
-    return Chapter(section, prefix, verdict(section), main, folded, pictures(section))
+    if (unmatched := tables.unmatched_table(section)).rows:
+        folded["Names that could not be matched"] = unmatched
+    return Chapter(section, prefix, verdict(section), main, folded, *pictures(section))
 
 
 def _prefixes(found: Sequence[Comparison | Series]) -> list[str]:

@@ -14,6 +14,10 @@ from mdabench.results.run import YARDSTICK, Manifest, Run
 
 AXES = {"train_fraction": 2, "folds": 3, "repeats": 3, "seed": 3}
 """What a series can run along -> the fewest groups that make one."""
+WARM_NOTE = (
+    "With few training pairs only well-linked test pairs stay warm, and those are easier. "
+    "Compare methods by warm AUC, and training fractions by global AUC."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,16 +84,16 @@ class Section:
 
     @property
     def leaky(self) -> bool:
-        return any(entry.manifest.leaky for entry in self.entries)
+        return self.manifest.leaky
 
     @property
     def marks(self) -> list[Mark]:
         return marks_of(self.entries)
 
     @property
-    def split_settings(self) -> dict[str, Any]:
+    def shared_settings(self) -> dict[str, Any]:
         """The options of the protocol that all entries share."""
-        first, *rest = (_split_settings(entry.manifest) for entry in self.entries)
+        first, *rest = (split_settings(entry.manifest) for entry in self.entries)
         return {name: value for name, value in first.items() if all(r.get(name) == value for r in rest)}
 
     @property
@@ -112,7 +116,7 @@ class Section:
         if len({entry["test_pairs"] for entry in self.finished}) == 1:
             first = self.finished[0]
             facts += f"; {counted(first['test_pairs'], 'test pair')}, prevalence {first['prevalence']:.3g}"
-        return f"{facts}; {settings_text(self.split_settings)}".rstrip("; ")
+        return f"{facts}; {settings_text(self.shared_settings)}".rstrip("; ")
 
     @property
     def notes(self) -> list[str]:
@@ -131,7 +135,8 @@ class Section:
     @property
     def failures(self) -> list[str]:
         failed = [entry for entry in self.entries if entry.run.ranks is None]
-        return list(dict.fromkeys(f"{entry['label']} failed: {entry['status']}" for entry in failed))
+        texts = ((entry["label"], entry["status"]) for entry in failed)
+        return list(dict.fromkeys(why if why.startswith(name) else f"{name}: {why}" for name, why in texts))
 
 
 class Comparison(Section):
@@ -144,7 +149,7 @@ class Comparison(Section):
         return [entry for entry in self.ranked if entry in best or entry in others]
 
     def distinct(self, limit: int) -> list[Entry]:
-        """All runs if they are few; otherwise one for each predictor, as near-equal settings hide each other."""
+        """All runs if they are few; otherwise each predictor's best, as like settings hide each other."""
         return self.ranked if len(self.ranked) <= limit else self.featured(0)
 
 
@@ -160,8 +165,17 @@ class Series(Section):
         kind = "learning curve" if self.axis == "train_fraction" else f"by {self.axis}"
         return f"{super().title} \N{MIDDLE DOT} {kind}"
 
+    @property
+    def metrics(self) -> list[str]:
+        """The headline, and for a learning curve the global AUC too (see `WARM_NOTE`)."""
+        return [self.manifest.headline, *(["global_auc"] if self.axis == "train_fraction" else [])]
+
+    @property
+    def notes(self) -> list[str]:
+        return super().notes + ([WARM_NOTE] if self.axis == "train_fraction" else [])
+
     def place(self, entry: Entry) -> Any:
-        return _split_settings(entry.manifest)[self.axis]
+        return split_settings(entry.manifest)[self.axis]
 
     @cached_property
     def lines(self) -> list[list[Entry]]:
@@ -185,10 +199,15 @@ def marks_of(entries: Sequence[Entry]) -> list[Mark]:
     return [mark for mark in MARKS.values() if mark in found]
 
 
+def letters(entries: Sequence[Entry]) -> str:
+    """What follows a name or a figure: a letter for each mark that any of these runs has."""
+    found = "".join(mark.letter for mark in marks_of(entries))
+    return f" [{found}]" if found else ""
+
+
 def tagged(line: Sequence[Entry]) -> str:
-    """The label that some runs share, and a letter for each mark that any of them has."""
-    letters = "".join(mark.letter for mark in marks_of(line))
-    return str(line[0]["label"]) + (f" [{letters}]" if letters else "")
+    """The label that some runs share, with their marks."""
+    return str(line[0]["label"]) + letters(line)
 
 
 def entries_of(board: pd.DataFrame, runs: Sequence[Run]) -> list[Entry]:
@@ -197,18 +216,17 @@ def entries_of(board: pd.DataFrame, runs: Sequence[Run]) -> list[Entry]:
 
 
 def sections(entries: Sequence[Entry]) -> list[Comparison | Series]:
-    """Leak-free sections first."""
     found: list[Comparison | Series] = []
     comparisons = [Comparison(_one_yardstick(group)) for group in grouped(entries, lambda e: e["group"])]
     for family in grouped(comparisons, _family_of):
-        places = [_split_settings(comparison.manifest) for comparison in family]
+        places = [split_settings(comparison.manifest) for comparison in family]
         varied = [axis for axis in AXES if len({place.get(axis) for place in places}) > 1]
         if varied and len(family) >= AXES[varied[0]] and set(varied[1:]) <= {"seed"}:
-            parts = sorted(family, key=lambda part: _split_settings(part.manifest)[varied[0]])
+            parts = sorted(family, key=lambda part: split_settings(part.manifest)[varied[0]])
             found.append(Series([entry for part in parts for entry in part.entries], parts, varied[0]))
         else:
             found += family
-    return sorted(found, key=lambda section: section.leaky)
+    return found
 
 
 def _one_yardstick(group: list[Entry]) -> list[Entry]:
@@ -217,7 +235,7 @@ def _one_yardstick(group: list[Entry]) -> list[Entry]:
     return [entry for entry in group if entry not in copies]
 
 
-def _split_settings(manifest: Manifest) -> dict[str, Any]:
+def split_settings(manifest: Manifest) -> dict[str, Any]:
     return {k: v for k, v in manifest.protocol_params.items() if v is not None} | {"seed": manifest.seed}
 
 

@@ -45,10 +45,14 @@ def markdown(table: Table) -> str:
     return "\n".join([_markdown_text(table.caption), "", *lines]) + "\n"
 
 
+def _one_line(text: str) -> str:
+    return re.sub(r"\s", " ", re.sub(r"\n+", "; ", text))
+
+
 def _latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(LATEX)
+    return _one_line(text).translate(LATEX)
 
 
 def _markdown_text(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", " ".join(text.split()))
+    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", _one_line(text))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

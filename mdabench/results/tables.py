@@ -118,29 +118,44 @@ def tuning_table(section: Section) -> Table:
     return Table("tuning", caption, ["predictor", "folds", "chosen"], rows, (0, 1, 2), as_csv=True)
 
 
+def unmatched_table(section: Section) -> Table:
+    rows = [[side, name] for side, names in section.manifest.unmatched.items() for name in names]
+    caption = _caption(section, "Names of the later release that the dataset does not have", [])
+    return Table("unmatched", caption, ["side", "name"], rows, (0, 1), as_csv=True)
+
+
 def series_table(series: Series) -> Table:
-    lines = series.featured(COLUMNS)
-    values = pd.concat([series.along(line, series.manifest.headline) for line in lines], axis=1).sort_index()
-    rows = [
-        [value_text(place), *row] for place, row in zip(values.index, values.to_numpy().tolist(), strict=True)
-    ]
-    caption = _caption(series, f"{series.metric} by {series.axis}", [e for line in lines for e in line])
-    return Table("series", caption, [series.axis, *map(tagged, lines)], rows)
+    columns = series_columns(series, COLUMNS)
+    values = pd.concat([series.along(line, metric) for line, metric in columns], axis=1).sort_index()
+    rows = [[value_text(x), *row] for x, row in zip(values.index, values.to_numpy().tolist(), strict=True)]
+    header = [series.axis, *(f"{tagged(line)}: {METRIC_NAMES[metric]}" for line, metric in columns)]
+    caption = _caption(series, f"Results by {series.axis}", [entry for line, _ in columns for entry in line])
+    return Table("series", caption, header, rows)
+
+
+def series_columns(series: Series, limit: int) -> list[tuple[list[Entry], str]]:
+    """The best lines, each under every metric of the series if there is room."""
+    lines = series.featured(limit)
+    metrics = series.metrics if len(lines) * len(series.metrics) <= limit else series.metrics[:1]
+    return [(line, metric) for metric in metrics for line in lines]
 
 
 def series_runs_table(series: Series) -> Table:
     headline = series.manifest.headline
     header = [series.axis, "predictor", series.metric, "95% interval", "vs popularity", "95% interval", "p"]
+    header += ["global AUC", "AP"]
     rows = [
         [
             value_text(series.place(e))
-            + ("" if "seed" in (series.axis, *series.split_settings) else f" seed={e['seed']}"),
+            + ("" if "seed" in (series.axis, *series.shared_settings) else f" seed={e['seed']}"),
             e.tagged,
             e.value,
             e.interval(headline),
             number(e["vs_popularity"], "+.4f"),
             e.interval("vs_popularity", "+.4f"),
             p_text(e["vs_popularity_p"]),
+            e["global_auc"],
+            e["ap"],
         ]
         for e in series.ranked
     ]
@@ -158,4 +173,4 @@ def _caption(section: Section, words: str, entries: Sequence[Entry]) -> str:
 
 
 def _folds_text(folds: Sequence[int]) -> str:
-    return ", ".join(map(str, folds)) if len(folds) <= 5 else f"{len(folds):,} folds"
+    return ", ".join(map(str, folds[:5])) + (f" and {len(folds) - 5:,} more" if len(folds) > 5 else "")

@@ -9,13 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from mdabench.evaluation.statistics import LEVEL
-from mdabench.results.labels import MISSING, counted, number, value_text
-from mdabench.results.marks import is_sampled
+from mdabench.results.labels import METRIC_NAMES, MISSING, counted, number, value_text
 from mdabench.results.run import Run
 from mdabench.results.sections import Comparison, Entry, Series, entries_of, marks_of, sections, tagged
+from mdabench.results.tables import series_columns
 from mdabench.results.verdict import verdict
 
-ROWS = 12
+ROWS = 10
 LINES = 4
 ROOMY = 100
 CLEAR = "* differs clearly from popularity (Holm-corrected p < 0.05)"
@@ -41,8 +41,10 @@ def print_leaderboard(board: pd.DataFrame, runs: Sequence[Run], console: Console
             if line not in said:
                 console.print(_text(line, "dim"))
         said.update(key, section.notes)
-        for failure in section.failures:
+        for failure in section.failures[:ROWS]:
             console.print(_text(failure, "red"))
+        if more := len(section.failures[ROWS:]):
+            console.print(_text(f"leaderboard.csv has {counted(more, 'more failure')}.", "red"))
         words = verdict(section)
         console.print()
         console.print(_text(words.headline, "bold"), _text(words.detail))
@@ -53,12 +55,12 @@ def _comparison_table(comparison: Comparison, roomy: bool) -> tuple[Table, list[
     shown = comparison.featured(ROWS) or comparison.finished[:ROWS]
     others = {"global_auc": "global", "local_auc": "local", "pooled_auc": "pooled", "ap": "AP"}
     others.pop(m.headline, None)
-    if not roomy or is_sampled(m) or not any(pd.notna(entry["pooled_auc"]) for entry in shown):
+    if not roomy or not any(pd.notna(entry["pooled_auc"]) for entry in shown):
         del others["pooled_auc"]
     table = _table()
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("predictor", overflow="fold")
-    for heading in (comparison.metric, "95% int.", "vs pop. ", *others.values(), "secs"):
+    for heading in (comparison.metric, "95% int.", "vs pop.", *others.values(), "secs"):
         table.add_column(heading, justify="right", no_wrap=True)
     for entry in shown:
         cells = [
@@ -75,19 +77,20 @@ def _comparison_table(comparison: Comparison, roomy: bool) -> tuple[Table, list[
 
 
 def _series_table(series: Series) -> tuple[Table, list[Entry]]:
-    lines = series.featured(LINES)
+    columns = series_columns(series, LINES)
     table = _table()
-    table.title, table.title_justify = _text(series.metric, "dim"), "left"
-    for heading in (series.axis, *map(tagged, lines)):
-        table.add_column(_text(heading), justify="right", overflow="fold")
-    columns = [series.along(line, series.manifest.headline) for line in lines]
+    table.padding = (0, 1)
+    for heading in (series.axis, *(f"{tagged(line)}\n{METRIC_NAMES[metric]}" for line, metric in columns)):
+        table.add_column(Text("\n").join(map(_text, heading.split("\n"))), overflow="fold")
+    values = [series.along(line, metric) for line, metric in columns]
     for place in dict.fromkeys(series.place(entry) for entry in series.ranked):
         cells = []
-        for line, values in zip(lines, columns, strict=True):
+        for (line, metric), along in zip(columns, values, strict=True):
             stars = {_star(entry) for entry in line if series.place(entry) == place}
-            cells.append(number(values.get(place)) + ("*" if stars == {"*"} else " "))
+            clear = metric == series.manifest.headline and stars == {"*"}
+            cells.append(number(along.get(place)) + ("*" if clear else ""))
         table.add_row(*map(_text, (value_text(place), *cells)))
-    return table, [entry for line in lines for entry in line]
+    return table, list(dict.fromkeys(entry for line, _ in columns for entry in line))
 
 
 def _table() -> Table:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mdabench.evaluation.statistics import LEVEL
-from mdabench.results.labels import counted, p_text, value_text
-from mdabench.results.marks import SHIFTING
+from mdabench.results.labels import METRIC_NAMES, counted, p_text, value_text
+from mdabench.results.marks import LEAKY, SHIFTING
 from mdabench.results.sections import Comparison, Entry, Series, marks_of
 
 YARDSTICK_WORDS = "counting links"
@@ -33,13 +33,15 @@ def verdict(section: Comparison | Series) -> Verdict:
     else:
         best = methods[:1]
         headline, detail = _comparison_words(section, methods)
+    caveats = []
     if section.leaky:
-        headline = f"With leaky inputs: {headline}"
-    marks = [mark for mark in marks_of(best) if mark != SHIFTING]
-    caveats = [f"{best[0].manifest.predictor}: {m.meaning}." if m.letter else f"{m.meaning}." for m in marks]
-    caveats = [
-        text if m.letter else text[0].upper() + text[1:] for m, text in zip(marks, caveats, strict=True)
-    ]
+        headline = f"Leaky inputs. {headline}"
+        caveats.append("A similarity holds test pairs, so these figures do not compare with leak-free ones.")
+    for mark in marks_of(best):
+        if not mark.letter:
+            caveats.append(f"{mark.meaning[0].upper()}{mark.meaning[1:]}.")
+        elif mark not in (LEAKY, SHIFTING):
+            caveats.append(f"{best[0].manifest.predictor}: {mark.meaning}.")
     if missing := len(section.entries) - len(section.finished):
         caveats.append(f"{counted(missing, 'run')} failed and cannot be compared.")
     return Verdict(headline, detail, tuple(caveats))
@@ -48,23 +50,21 @@ def verdict(section: Comparison | Series) -> Verdict:
 def _comparison_words(comparison: Comparison, methods: list[Entry]) -> tuple[str, str]:
     best, leader = methods[0], comparison.ranked[0]
     name, gain = best["label"], best["vs_popularity"]
-    if gain <= 0:
-        first = f"popularity leads with {_level(leader)}. " if leader.is_yardstick else ""
-        if gain == 0:
-            return f"No method beats {YARDSTICK_WORDS}.", f"{first}The best method, {name}, only equals it."
+    if leader.is_yardstick:
         return (
-            f"No method beats {YARDSTICK_WORDS}.",
-            f"{first}The best method, {name}, has {best.value:.4f}: {_gap(best, 'vs_popularity')}.",
+            f"No method beats {YARDSTICK_WORDS} on {comparison.metric}.",
+            f"The yardstick, popularity, leads with {_level(leader)}. "
+            f"The best method, {name}, has {best.value:.4f} and is {_gap(best, 'vs_popularity')}.",
         )
-    detail = f"{name} has {_level(best)}."
+    detail = f"It has {_level(best)}"
     if pd.isna(gain):
-        headline = f"{name} leads; popularity has no result to compare it with."
-    elif best["vs_popularity_p"] < LEVEL:
-        headline = f"{name} leads, and beats {YARDSTICK_WORDS} by {gain:.4f}."
+        headline, detail = f"{name} leads; popularity has no result to compare it with.", f"{detail}."
     else:
-        headline = f"{name} leads, but its {gain:.4f} over {YARDSTICK_WORDS} could be noise."
-    if not pd.isna(gain):
-        detail += f" It is {_gap(best, 'vs_popularity', ' of popularity')}."
+        detail += f" and is {_gap(best, 'vs_popularity', ' of popularity')}."
+        if best["vs_popularity_p"] < LEVEL:
+            headline = f"{name} leads, and beats {YARDSTICK_WORDS} by {gain:.4f} in {comparison.metric}."
+        else:
+            headline = f"{name} leads, but its gain of {gain:.4f} over {YARDSTICK_WORDS} could be noise."
     rival = next((entry for entry in methods if entry.manifest.predictor != best.manifest.predictor), None)
     if rival:
         detail += f" The next method, {rival['label']}, is {_gap(rival, 'vs_leader')}."
@@ -72,23 +72,31 @@ def _comparison_words(comparison: Comparison, methods: list[Entry]) -> tuple[str
 
 
 def _series_words(series: Series, line: list[Entry]) -> tuple[str, str]:
+    if all(pd.isna(entry["vs_popularity"]) for entry in line):
+        return f"{line[0]['label']} leads on average; popularity has no result to compare it with.", ""
     clear = [entry["vs_popularity"] for entry in line if entry["vs_popularity_p"] < LEVEL]
     wins, losses = sum(gain > 0 for gain in clear), sum(gain < 0 for gain in clear)
     name, splits = line[0]["label"], f"{len(line)} {'seeds' if series.axis == 'seed' else 'points'}"
-    headline = f"{name} clearly beats {YARDSTICK_WORDS} at {wins or 'none'} of {splits}."
-    values = series.along(line, series.manifest.headline)
+    headline = (
+        f"{name} clearly beats {YARDSTICK_WORDS} on {series.metric} at {wins} of {splits}."
+        if wins
+        else f"{name} does not clearly beat {YARDSTICK_WORDS} on {series.metric} at any of {splits}."
+    )
+    metric = series.metrics[-1]
+    values = series.along(line, metric)
     if series.axis == "seed":
         course = f"averages {values.mean():.4f} and ranges from {values.min():.4f} to {values.max():.4f}"
     else:
         start, end = (f"{values.iloc[i]:.4f} at {series.axis}={value_text(values.index[i])}" for i in (0, -1))
         course = f"goes from {start} to {end}"
-    detail = f"It is the best method on average, popularity aside. Its {series.metric} {course}."
-    return headline, f"{detail} It is clearly behind popularity at {losses or 'none'} of the {splits}."
+    detail = "On average no other method does better, popularity aside. " if len(series.lines) > 2 else ""
+    detail += f"Its {METRIC_NAMES[metric]} {course}."
+    return headline, detail + (f" It is clearly behind popularity at {losses} of {splits}." if losses else "")
 
 
 def _level(entry: Entry) -> str:
     metric = entry.manifest.headline
-    text = f"a {metric.replace('_auc', ' AUC')} of {entry.value:.4f}"
+    text = f"a {METRIC_NAMES[metric]} of {entry.value:.4f}"
     return text if pd.isna(entry[f"{metric}_low"]) else f"{text} (95% interval {entry.interval(metric)})"
 
 
@@ -101,4 +109,4 @@ def _gap(entry: Entry, column: str, whom: str = "") -> str:
         return f"{text}, on too few miRNAs or diseases for a test"
     judged = "a clear gap" if p < LEVEL else "within noise"
     relation = "p < 0.001" if p < 0.001 else f"p = {p_text(p)}"
-    return f"{text}, {judged} (difference {entry.interval(column, '+.4f')}, {relation})"
+    return f"{text}, {judged} (interval {entry.interval(column, '+.4f')}, {relation})"

@@ -40,8 +40,8 @@ CROWD_LOOK = {"color": "#b9bec6", "linestyle": "-", "marker": ".", "linewidth": 
 MUTED = "#5c6470"
 
 # Inches. Fixed margins spare each figure the trial drawing that an automatic layout needs.
-WIDTH, LEFT, RIGHT, ABOVE, BELOW = 4.8, 0.7, 0.2, 0.6, 0.5
-LINE = 0.17
+WIDTH, LEFT, RIGHT, ABOVE, BELOW = 4.2, 0.68, 0.2, 0.6, 0.5
+HEIGHT, LINE = 2.5, 0.17
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Canvas:
         if look is CROWD_LOOK:
             self.crowd.append(line)
         else:
-            self.legend.append((line, shortened(name, 68)))
+            self.legend.append((line, shortened(name, 58)))
 
     def finish(
         self,
@@ -92,27 +92,27 @@ class Canvas:
         caption: str,
         entries: Sequence[Entry],
         *,
-        height: float = 2.7,
+        height: float = HEIGHT,
         left: float = LEFT,
         right: float = RIGHT,
         below: float = BELOW,
     ) -> Picture:
         legend = self.legend + [(line, f"{len(self.crowd)} more") for line in self.crowd[:1]]
-        columns = 2 if all(len(text) <= 30 for _, text in legend) else 1
-        key = textwrap.wrap(mark_key(entries), 80)
+        columns = 2 if all(len(text) <= 24 for _, text in legend) else 1
+        key = textwrap.wrap(mark_key(entries), 72)
         foot = LINE * (len(key) + 0.5)
         bottom = foot + LINE * -(-len(legend) // columns) + below
         total = bottom + height + ABOVE
         figure, inches = self.figure, self.figure.dpi_scale_trans
         figure.set_size_inches(WIDTH, total)
         self.axes.set_position((left / WIDTH, bottom / total, 1 - (left + right) / WIDTH, height / total))
-        figure.text(0.1, total - 0.22, shortened(self.title, 52), weight="bold", size=10, transform=inches)
+        figure.text(0.1, total - 0.22, self.title, size=min(11, 490 / len(self.title)), transform=inches)
         figure.text(
             0.1,
             total - 0.4,
             self.subtitle,
             color=MUTED,
-            size=min(8, 560 / len(self.subtitle)),
+            size=min(8, 500 / len(self.subtitle)),
             transform=inches,
         )
         figure.text(0.1, 0.08, "\n".join(key), color=MUTED, size=7, transform=inches)
@@ -123,6 +123,6 @@ class Canvas:
                 handles, texts, ncols=columns, loc="upper left", bbox_to_anchor=anchor, labelspacing=0.4
             )
         png, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(png, format="png", dpi=200)
+        figure.savefig(png, format="png", dpi=220)
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         return Picture(name, self.title, caption, png.getvalue(), pdf.getvalue())

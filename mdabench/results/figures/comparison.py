@@ -37,8 +37,10 @@ def roc(comparison: Comparison, metric: str, at: str = "") -> Picture:
         name = f"{entry.tagged}  {number(entry[metric], '.3f')}"
         canvas.plot(FALSE_RATES, roc_curve(entry.ranks, metric), name, look, marker="")
     canvas.axes.set(xlim=(-0.01, 1), ylim=(0, 1.01))
-    among = f"those of its {SIDE_NAMES[comparison.manifest.local_side]}" if local else "all of them"
-    caption = f"Each test pair against the candidates: {among}. The legend gives the {METRIC_NAMES[metric]}."
+    among = (
+        f"the candidates of its {SIDE_NAMES[comparison.manifest.local_side]}" if local else "all candidates"
+    )
+    caption = f"Each test pair against {among}. The legend gives the {METRIC_NAMES[metric]}."
     return canvas.finish("roc_local" if local else "roc", caption, entries)
 
 
@@ -77,14 +79,14 @@ def differences(comparison: Comparison) -> list[Picture]:
     names = [_two_lines(entry.tagged) for entry in entries]
     canvas.axes.set_yticks(range(len(entries)), names, size=8)
     canvas.axes.set_ylim(len(entries) - 0.4, -0.6)
-    canvas.axes.xaxis.set_major_locator(MaxNLocator(4))
+    canvas.axes.xaxis.set_major_locator(MaxNLocator(3))
     longest = max(len(line) for name in names for line in name.splitlines())
     row = 0.32 if any("\n" in name for name in names) else 0.22
     caption = (
         "Paired differences from popularity, with 95% intervals. A filled point is a clear difference: "
         "Holm-corrected p < 0.05."
     )
-    size = {"height": max(row * len(entries), 2.7), "left": 0.25 + 0.068 * longest}
+    size = {"height": max(row * len(entries), 1.2), "left": 0.25 + 0.068 * longest}
     return [canvas.finish("differences", caption, entries, **size)]
 
 
@@ -132,11 +134,11 @@ def _has_degrees(comparison: Comparison, side: str) -> bool:
 
 
 def _two_lines(name: str) -> str:
-    if len(name) <= 30:
+    if len(name) <= 24:
         return name
     cut = min(
         (n for n, letter in enumerate(name) if letter == " "),
         key=lambda n: abs(2 * n - len(name)),
-        default=30,
+        default=24,
     )
-    return f"{shortened(name[:cut], 34)}\n{shortened(name[cut:].strip(), 34)}"
+    return f"{shortened(name[:cut], 28)}\n{shortened(name[cut:].strip(), 28)}"

@@ -15,25 +15,24 @@ from mdabench.results.figures.canvas import (
     looks,
     shortened,
 )
-from mdabench.results.labels import differences, settings, settings_text, value_text
+from mdabench.results.labels import METRIC_NAMES, differences, settings, settings_text, value_text
 from mdabench.results.leaderboard import grouped
 from mdabench.results.marks import BEST
-from mdabench.results.sections import Comparison, Entry, Series, tagged
+from mdabench.results.sections import Comparison, Entry, Series, letters, tagged
 
 LINES = 21
 TICKS = 12
 LOOK = {"color": COLOURS[0], "marker": "o"}
 
 
-def series_pictures(series: Series) -> list[Picture]:
-    learning, headline = series.axis == "train_fraction", series.manifest.headline
+def series_picture(series: Series, metric: str) -> Picture:
+    learning = series.axis == "train_fraction"
     title = "Learning curve" if learning else f"Results by {series.axis}"
-    canvas = Canvas(
-        series, title, "share of known pairs used for training" if learning else series.axis, series.metric
-    )
+    x = "share of known pairs used for training" if learning else series.axis
+    canvas = Canvas(series, title, x, METRIC_NAMES[metric])
     lines = series.featured(LINES)
     for line, look in zip(lines, looks([line[0] for line in lines]), strict=True):
-        values, low, high = (series.along(line, headline + end) for end in ("", "_low", "_high"))
+        values, low, high = (series.along(line, metric + end) for end in ("", "_low", "_high"))
         canvas.plot(values.index, values, tagged(line), look)
         if look is not CROWD_LOOK:
             canvas.axes.fill_between(values.index, low, high, color=look["color"], alpha=0.1, linewidth=0)
@@ -41,14 +40,14 @@ def series_pictures(series: Series) -> list[Picture]:
         canvas.axes.locator_params(axis="x", integer=True)
     caption = "Each point is a split of its own, or the mean over seeds. The bands are 95% intervals."
     name = "learning_curve" if learning else f"by_{series.axis}"
-    return [canvas.finish(name, caption, [entry for line in lines for entry in line])]
+    name += "" if metric == series.manifest.headline else "_global"
+    return canvas.finish(name, caption, [entry for line in lines for entry in line])
 
 
 def sweep_pictures(comparison: Comparison) -> Iterator[Picture]:
     """A heat map for a grid of two parameters; otherwise a curve for each parameter."""
     for runs in grouped(comparison.ranked, lambda entry: (entry.manifest.predictor, entry.manifest.tune)):
         points = {entry: settings(entry.manifest) for entry in runs}
-        # In the manifests' order, so that of two tied parameters the same one is always named.
         varied = differences(list(points.values()))
         if not set(varied) - {"similarity", "seed"}:
             continue
@@ -56,7 +55,7 @@ def sweep_pictures(comparison: Comparison) -> Iterator[Picture]:
         if len(varied) == 2 and len(runs) > 0.75 * len(levels[0]) * len(levels[1]):
             yield _heat_map(comparison, points, varied, levels)
             continue
-        # The others stay at their commonest value: the default if they move one at a time, else the best run's.
+        # The rest stay at their commonest value: the default if they move one at a time, else the best's.
         centre = {
             name: Counter(value_text(p.get(name)) for p in points.values()).most_common(1)[0][0]
             for name in varied
@@ -74,9 +73,17 @@ def _sensitivity(
     headline, predictor = comparison.manifest.headline, next(iter(points)).manifest.predictor
     levels = _levels(points, name)
     entries = sorted(points, key=lambda entry: levels.index(value_text(points[entry].get(name))))
-    canvas = Canvas(comparison, f"{predictor}: sensitivity to {name}", name, comparison.metric)
+    canvas = Canvas(
+        comparison, f"{predictor}: sensitivity to {name}", _with_ties(points, name), comparison.metric
+    )
     x = range(len(entries))
-    canvas.plot(x, [entry.value for entry in entries], predictor, LOOK, markersize=4.5 if len(x) < 40 else 0)
+    canvas.plot(
+        x,
+        [entry.value for entry in entries],
+        predictor + letters(entries),
+        LOOK,
+        markersize=4.5 if len(x) < 40 else 0,
+    )
     low, high = ([entry[f"{headline}_{end}"] for entry in entries] for end in ("low", "high"))
     canvas.axes.fill_between(x, low, high, color=LOOK["color"], alpha=0.12, linewidth=0)
     for place, entry in enumerate(entries):
@@ -88,7 +95,7 @@ def _sensitivity(
     below = _ticks(canvas.axes.xaxis, levels, turn=True)
     caption = "The values tried are evenly spaced; the band is the 95% interval."
     caption += f" Held at {settings_text(held)}." if held else ""
-    return canvas.finish(f"sweep_{predictor}_{name}", caption, [], below=below)
+    return canvas.finish(f"{_stem(entries[0])}_{name}", caption, entries, below=below)
 
 
 def _heat_map(
@@ -103,16 +110,23 @@ def _heat_map(
     for entry, (x, y) in cells.items():
         grid[y, x] = entry.value
     predictor = best.manifest.predictor
-    canvas = Canvas(comparison, f"{predictor}: {comparison.metric} by setting", *names)
+    canvas = Canvas(
+        comparison,
+        f"{predictor}{letters(list(points))}: {comparison.metric}",
+        *(_with_ties(points, name) for name in names),
+    )
     axes = canvas.axes
     edges = [np.arange(len(level) + 1) - 0.5 for level in levels]
     mesh = axes.pcolormesh(*edges, grid, cmap="cividis")
     axes.grid(False)
     canvas.figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.035, 1))).outline.set_visible(False)
     if max(grid.shape) <= 10:
+        middle = np.mean(mesh.get_clim())
         for entry, (x, y) in cells.items():
-            colour = "black" if mesh.norm(entry.value) > 0.55 else "white"
-            axes.text(x, y, f"{entry.value:.3f}".lstrip("0"), color=colour, size=7, ha="center", va="center")
+            colour = "black" if entry.value > middle else "white"
+            axes.text(
+                x, y, f"{entry.value:.3f}".lstrip("0"), color=colour, size=6.5, ha="center", va="center"
+            )
     x, y = cells[best]
     frame = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
     canvas.plot(
@@ -124,16 +138,22 @@ def _heat_map(
     )
     below = _ticks(axes.xaxis, levels[0], turn=True)
     _ticks(axes.yaxis, levels[1], turn=False)
-    caption = "".join(f" popularity has {e.value:.4f}." for e in comparison.ranked if e.is_yardstick)
-    left = 0.45 + 0.075 * min(max(map(len, levels[1])), 14)
-    return canvas.finish(
-        f"sweep_{predictor}",
-        f"One cell for each run;{caption or ' the best is framed.'}",
-        [],
-        left=left,
-        right=0.75,
-        below=below,
+    caption = "One cell for each run."
+    caption += "".join(
+        f" For comparison, popularity has {e.value:.4f}." for e in comparison.ranked if e.is_yardstick
     )
+    left = 0.4 + 0.075 * min(max(map(len, levels[1])), 14)
+    return canvas.finish(_stem(best), caption, list(points), left=left, right=0.7, below=below)
+
+
+def _stem(entry: Entry) -> str:
+    return f"sweep_{entry.manifest.predictor}" + ("" if entry["tune"] == "none" else f"_{entry['tune']}")
+
+
+def _with_ties(points: dict[Entry, dict[str, Any]], name: str) -> str:
+    """A parameter's name, with those of any that were tied to it."""
+    rows = list(points.values())
+    return " = ".join(other for other in rows[0] if all(r.get(other) == r.get(name) for r in rows)) or name
 
 
 def _levels(points: dict[Entry, dict[str, Any]], name: str) -> list[str]:
@@ -148,7 +168,7 @@ def _ticks(axis: Any, levels: Sequence[str], turn: bool) -> float:
     step = -(-len(levels) // TICKS)
     texts = [shortened(level, 14) for level in levels[::step]]
     longest = max(map(len, texts))
-    turned = turn and longest * len(texts) > 40
+    turned = turn and longest * len(texts) > 34
     slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if turned else {}
     axis.set_ticks(range(0, len(levels), step), texts, size=8, **slant)
     return 0.5 + (0.045 * longest if turned else 0)

@@ -1,0 +1,194 @@
+import csv
+import io
+import shutil
+
+import pandas as pd
+import pytest
+from rich.console import Console
+
+from mdabench.core.interfaces import Published
+from mdabench.evaluation.protocols import Holdout, Loocv
+from mdabench.results.csv_text import write_csv
+from mdabench.results.leaderboard import leaderboard
+from mdabench.results.published import published_table
+from mdabench.results.report import write_outputs
+from mdabench.results.sections import entries_of, sections
+from mdabench.results.terminal import print_leaderboard
+from mdabench.results.verdict import verdict
+
+NAMES = ["<script>document.title='ran'</script>", "=1+1", "50%_&", r"$\nosuch$", "[red]a|b"]
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+def write(runs, out):
+    return write_outputs(runs, leaderboard(runs), out)
+
+
+def printed(runs):
+    console = Console(file=io.StringIO(), width=80)
+    print_leaderboard(leaderboard(runs), runs, console)
+    return console.file.getvalue()
+
+
+def verdicts(*runs):
+    return [verdict(section) for section in sections(entries_of(leaderboard(runs), runs))]
+
+
+@pytest.fixture(scope="module")
+def awkward_runs(make_run):
+    """Users' text in every place that takes some."""
+    shared = {"names": NAMES, "dataset": f"../{NAMES[0]}{NAMES[3]}", "notes": [*NAMES, "a\x1b[2Jb"]}
+    sweep = [make_run(NAMES[3], n / 5, params={NAMES[2]: name}, **shared) for n, name in enumerate(NAMES)]
+    tuned = {"tune": "nested", "params": {"k": 1}, "tuned": [{"folds": [0, 1], "params": {"k": 7}}]}
+    return [
+        make_run("popularity", **shared),
+        *sweep,
+        make_run(
+            "=cmd", 0.1, citation=NAMES[0], published=[Published(0.9, source=NAMES[0])], **tuned, **shared
+        ),
+        make_run("broken", status=NAMES[0] + "[/bold]" + "x" * 200, **shared),
+    ]
+
+
+@pytest.fixture(scope="module")
+def out(awkward_runs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    write(awkward_runs, folder)
+    return folder
+
+
+def test_every_figure_is_saved_as_png_and_pdf(out):
+    names = ["roc", "roc_local", "precision_recall", "differences", "degree_mirna", "degree_disease", "time"]
+    for name in names:
+        assert (out / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert (out / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
+    assert len(list(out.glob("figures/sweep_*.png"))) == 1
+
+
+def test_names_stay_text_in_csv_latex_and_markdown(out):
+    with (out / "tables" / "diseases.csv").open(newline="") as file:
+        assert {"'=1+1", "50%_&", NAMES[0]} <= {row[0] for row in csv.reader(file)}
+    assert "'=cmd" in set(pd.read_csv(out / "leaderboard.csv")["predictor"])
+    latex, markdown = ((out / "tables" / f"diseases.{suffix}").read_text() for suffix in ("tex", "md"))
+    for text in (
+        r"50\%\_\& &",
+        r"\textless{}script",
+        r"\$\textbackslash{}nosuch\$ &",
+        r"{[}red{]}a\textbar{}b",
+    ):
+        assert f"\n{text}" in latex
+    for text in (r"50%\_&amp; |", "&lt;script&gt;", r"\$\\nosuch\$ |", r"\[red\]a\|b |"):
+        assert f"\n| {text}" in markdown
+
+
+def test_names_stay_text_in_a_terminal_80_columns_wide(awkward_runs):
+    text = printed(awkward_runs)
+    assert all(name in text for name in [*NAMES, "[/bold]"])
+    assert "\x1b" not in text
+    assert "\N{HORIZONTAL ELLIPSIS}" not in text
+
+
+def test_the_report_holds_what_tuning_chose_and_the_citations(out):
+    assert pd.read_csv(out / "tables" / "tuning.csv")[["folds", "chosen"]].values.tolist() == [
+        ["0, 1", "k=7"]
+    ]
+    html = (out / "report.html").read_text()
+    assert "=cmd [1] ran" in html
+    assert '<ol class="small"><li>&lt;script&gt;' in html
+    assert "<script" not in html
+
+
+def test_a_browser_opens_it_offline_at_any_width(out):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    address, requests = (out / "report.html").as_uri(), []
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        for summary in page.locator("summary").all():
+            summary.click()
+        assert [url for url in requests if not url.startswith("data:")] == [address]
+        assert page.title().startswith("mdabench")
+        assert page.locator("script").count() == 0
+        assert "beats counting links" in page.locator("p").first.inner_text()
+        assert set(NAMES) <= set(page.locator("td").all_inner_texts())
+        assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 8
+        for width in (1280, 360):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_csv_keeps_numbers_exact_and_formulas_as_text(tmp_path):
+    frame = pd.DataFrame({"@name": ["=1+1", " -x", "mir-21", None], "score": [-0.1 - 0.2, 1e-300, 1 / 3, -2]})
+    write_csv(frame, tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(newline="") as file:
+        names, scores = zip(*csv.reader(file), strict=True)
+    assert names == ("'@name", "'=1+1", "' -x", "mir-21", "")
+    assert list(map(float, scores[1:])) == list(frame["score"])
+
+
+def test_a_new_report_removes_the_last_ones_files_and_none_of_the_users(out, tmp_path, make_run):
+    shutil.copytree(out, tmp_path, dirs_exist_ok=True)
+    users = {tmp_path / "figures" / "mine.png", tmp_path / "tables" / "leaderboard.tex"}
+    for path in users:
+        path.write_text("mine")
+    written = write([make_run("broken", status="it raised")], tmp_path)
+    assert set(tmp_path.glob("*/*")) == users
+    assert [path.name for path in written] == ["leaderboard.csv", "report.html"]
+    assert "No run finished" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("skill", "words"),
+    [(1, "a leads, and beats counting links by 0.1"), (0.09, "could be noise"), (-1, "No method beats")],
+)
+def test_the_verdict_says_whether_a_gain_is_real(make_run, skill, words):
+    (found,) = verdicts(make_run("popularity"), make_run("a", skill))
+    assert words in found.headline
+
+
+def test_a_leaky_winner_does_not_lead_the_verdict(make_run):
+    leaky = [make_run(name, 3, leaky=True, similarity="published") for name in ("popularity", "a")]
+    first, second = verdicts(*leaky, make_run("popularity"), make_run("a", -1))
+    assert first.headline.startswith("No method beats")
+    assert second.headline.startswith("Leaky inputs. a leads")
+
+
+def test_a_learning_curve_is_one_section(make_run, tmp_path):
+    splits = [Holdout(fraction, repeats=2) for fraction in (0.8, 0.2, 0.5)]
+    runs = [make_run(name, 1, protocol=split) for split in splits for name in ("popularity", "a")]
+    assert "a clearly beats counting links on warm AUC at 3 of 3 points" in printed(runs)
+    figures = {path.stem for path in write(runs, tmp_path) if path.suffix == ".png"}
+    assert figures == {"learning_curve", "learning_curve_global", "roc"}
+
+
+def test_a_sweep_of_seeds_is_one_section(make_run):
+    (found,) = verdicts(*(make_run(name, -1, seed=seed) for seed in range(3) for name in ("popularity", "a")))
+    assert "clearly behind popularity at 3 of 3 seeds" in found.detail
+
+
+def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
+    grid = [{"x": x, "tied": 2 * x, "y": y} for x in range(5) for y in range(5)]
+    runs = [make_run("popularity"), *(make_run("a", p["x"] + p["y"] / 9, params=p) for p in grid)]
+    assert "leaderboard.csv has 16 more runs" in printed(runs)
+    assert [path.name for path in write(runs, tmp_path) if "sweep" in path.name] == [
+        "sweep_a.png",
+        "sweep_a.pdf",
+    ]
+    assert (tmp_path / "tables" / "leaderboard.md").read_text().count("| a ") == 25
+
+
+def test_published_figures_stand_beside_full_and_sampled_measurements(make_run):
+    quoted, papers = {"published": [Published(0.9174)]}, {"similarity": "published", "leaky": True}
+    runs = [
+        make_run("fast", 1.0, protocol=Loocv(), **papers, **quoted),
+        make_run("fast", 0.5, protocol=Loocv(), **quoted),
+        make_run("slow", 0.5, protocol=Loocv(sample=40), **quoted),
+    ]
+    auc = [f"{leaderboard([run])['global_auc'].item():.4f}" for run in runs]
+    fast, slow = (row[2:] for row in published_table(entries_of(leaderboard(runs), runs)).rows)
+    assert fast == ["0.9174", f"{auc[0]} [L]", auc[1]]
+    assert slow[:2] == ["0.9174", "not run"]
+    assert slow[2].startswith(f"{auc[2]}\nsample=40; 95% interval 0.")

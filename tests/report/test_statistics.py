@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from mdabench.evaluation.statistics import Bootstrap, holm
+
+
+@pytest.fixture(scope="module")
+def pairs():
+    """About 1200 pairs with long-tailed degrees."""
+    chance = 35 * np.outer(np.arange(3, 153) ** -0.8, np.arange(3, 103) ** -0.8)
+    return np.nonzero(np.random.default_rng(0).random(chance.shape) < chance)
+
+
+def alarm_rate(pairs, *, mirna=0.0, disease=0.0, gain=0.0, trials=1000):
+    """How often p < 0.05, when two methods differ on each pair by noise, by miRNA and by disease."""
+    rng, bootstrap, (rows, columns) = np.random.default_rng(1), Bootstrap(*pairs), pairs
+    alarms = 0
+    for _ in range(trials):
+        effects = mirna * rng.normal(size=150)[rows] + disease * rng.normal(size=100)[columns]
+        found = bootstrap.estimate(bootstrap.resample(gain + effects + rng.normal(size=len(rows))))
+        assert (found.p < 0.05) == (found.low > 0 or found.high < 0)
+        alarms += found.p < 0.05
+    return alarms / trials
+
+
+@pytest.mark.parametrize(("mirna", "disease"), [(0, 0), (0.5, 0), (0, 0.5), (0.5, 0.5)])
+def test_equal_methods_raise_a_false_alarm_about_one_time_in_twenty(pairs, mirna, disease):
+    assert 0.03 <= alarm_rate(pairs, mirna=mirna, disease=disease) <= 0.07
+
+
+def test_a_real_gain_is_found(pairs):
+    # A test that knew the variance would find a gain of 3.5 standard errors 94% of the time.
+    assert alarm_rate(pairs, gain=3.5 / np.sqrt(len(pairs[0])), trials=300) > 0.85
+
+
+def test_repeating_the_same_pairs_narrows_nothing(pairs):
+    values = np.random.default_rng(2).random(len(pairs[0]))
+    once, repeated = Bootstrap(*pairs), Bootstrap(*np.tile(pairs, 10))
+    expected = vars(once.estimate(once.resample(values)))
+    assert vars(repeated.estimate(repeated.resample(np.tile(values, 10)))) == pytest.approx(expected)
+
+
+def test_the_order_of_pairs_does_not_matter(pairs):
+    rng = np.random.default_rng(3)
+    values, order = rng.random(len(pairs[0])), rng.permutation(len(pairs[0]))
+    plain, shuffled = Bootstrap(*pairs), Bootstrap(pairs[0][order], pairs[1][order])
+    assert shuffled.estimate(shuffled.resample(values[order])) == plain.estimate(plain.resample(values))
+
+
+def test_one_disease_gives_no_interval():
+    bootstrap = Bootstrap(["a", "b", "c"], ["x", "x", "x"])
+    found = bootstrap.estimate(bootstrap.resample(np.array([0.1, 0.2, 0.6])))
+    assert found.value == pytest.approx(0.3)
+    assert np.isnan([found.low, found.high, found.p]).all()
+
+
+def test_holm_by_hand():
+    np.testing.assert_allclose(holm([0.04, np.nan, 0.01, 0.03, 0.9]), [0.09, np.nan, 0.04, 0.09, 0.9])
+    np.testing.assert_allclose(holm([0.6, 0.7]), [1, 1])
