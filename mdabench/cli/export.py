@@ -1,0 +1,24 @@
+"""Write a protocol's training folds as plain files, for a method that runs elsewhere."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from mdabench.cli.common import add_release, add_selection, selection
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_selection(parser)
+    add_release(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    from mdabench.workflows.export import export
+
+    count = export(selection(args), args.out)
+    command = ["mdabench", "compare", *args.overrides, "predictor=external", "--scores", str(args.out)]
+    print(f"Wrote {count:,} {'fold' if count == 1 else 'folds'} to {args.out / 'folds'}.")
+    print("Put a scores.csv in the folder of each, then run this, with any data flags that you gave here:")
+    print(f"  {shlex.join(command)}")
+    return 0

@@ -1,0 +1,1 @@
+"""Experiments on one plugin: rearranged data, a new process, and the tests for leaks."""

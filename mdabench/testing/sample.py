@@ -1,0 +1,35 @@
+"""Small seeded data for tests."""
+
+import numpy as np
+
+from mdabench.core.dataset import Dataset, SideInformation
+from mdabench.core.registry import load_registry
+from mdabench.core.training import Context, Preset, Training
+
+
+def sample_dataset(seed: int = 0) -> Dataset:
+    """48 x 36 simulated cells in four groups, with long-tailed degrees, a tree, families and sequences."""
+    rng = np.random.default_rng(seed)
+    families, branches = rng.integers(4, size=48), rng.integers(4, size=36)
+    fame = np.outer(rng.permutation(48) + 1, rng.permutation(36) + 1) ** -1.0
+    noticed = np.log(fame) + 2 * (families[:, None] == branches) + rng.gumbel(size=fame.shape)
+    known = noticed > np.quantile(noticed, 0.88)
+    known |= (noticed == noticed.max(axis=0)) | (noticed == noticed.max(axis=1, keepdims=True))
+
+    mirnas, diseases = [f"test-mir-{i + 1}" for i in range(48)], [f"Test Disease {j + 1}" for j in range(36)]
+    letters = rng.choice(list("ACGU"), size=(4, 22))[families]
+    letters = np.where(rng.random(letters.shape) < 0.3, rng.choice(list("ACGU"), size=letters.shape), letters)
+    side_information = SideInformation(
+        tree_numbers={name: [f"T{branches[j]}.{j % 3}.{j}"] for j, name in enumerate(diseases)},
+        families={name: f"test-family-{k + 1}" for name, k in zip(mirnas, families, strict=True)},
+        sequences=dict(zip(mirnas, map("".join, letters), strict=True)),
+    )
+    return Dataset(known.astype(float), mirnas, diseases, side_information, "sample", simulated=True)
+
+
+def training(
+    dataset: Dataset, mirna: str = "functional", disease: str = "semantic", seed: int = 0
+) -> Training:
+    """All of a dataset's pairs as a plugin would see them, with these two similarities."""
+    context = Context.of(dataset, load_registry().default_similarities(), Preset(mirna, disease))
+    return Training(dataset.associations, context, seed)
