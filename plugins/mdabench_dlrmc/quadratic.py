@@ -70,7 +70,7 @@ class InModes:
 
     def penalty(self) -> float:
         # The floor keeps the steps stable although `diagonal` understates A o X.
-        return max(0.4 * typical(self.diagonal), 1.4 * self.alpha + self.beta)
+        return max(0.27 * float(self.diagonal.mean()), 1.4 * self.alpha + self.beta)
 
     def leeway(self) -> float:
         """How much less a residual disturbs the ranks when smoothing over diseases dominates.

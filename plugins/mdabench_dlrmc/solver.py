@@ -22,7 +22,7 @@ RELAXATION = 1.5
 MEMORY = 4
 # The steps hardly move a mode whose curvature is far below mu.
 SOFT = 1 / 20  # of mu: such modes are solved beforehand
-SETTLED = 1 / 3000  # of mu: for such modes that solution is as good as exact
+SETTLED = 1 / 1000  # of mu: for such modes that solution is as good as exact
 
 
 class Fit(NamedTuple):
@@ -54,8 +54,9 @@ def minimise(terms: Quadratic, tolerance: float, max_iterations: int) -> Fit:
         moves.append(Z - RELAXATION * residual)
         Z = blend(weights, moves)
 
-    # Y settles sooner than X, so finish by solving for X with Y held still.
-    correction = blend(weights, residuals) / (damping * (terms.diagonal + SETTLED * mu))
+    # Y converges sooner than X, so finish by solving for X with Y held still, sparing the settled modes.
+    gain = terms.diagonal / (terms.diagonal**2 + (SETTLED * mu) ** 2)
+    correction = gain * blend(weights, residuals) / damping
     return Fit(blend(weights, iterates) - correction, (X, Y), converged)
 
 
