@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
         print(dataset.citation)
     _print(summary(dataset), None)
     # A loader that has more to tell defines describe(), giving heading -> lines.
-    details = getattr(loader, "describe", dict)()
+    details: Mapping[str, Sequence[str]] = getattr(loader, "describe", dict)()
     _print({**details, **unmatched(dataset)}, None if args.all else _SHOWN)
     return 0
 

@@ -35,7 +35,7 @@ def read_array(path: Path, variable: str | None, how_to_choose: str) -> Table:
         raise InputError(f"{path} is in MATLAB's v7.3 format. Save it with save(..., '-v7').") from None
     except (ValueError, TypeError, IndexError, OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a readable {path.suffix} file ({error}).") from None
-    return _table(source, values.toarray() if scipy.sparse.issparse(values) else values)
+    return _table(source, values if isinstance(values, np.ndarray) else values.toarray())
 
 
 def _choose(path: Path, shapes: Shapes, variable: str | None, how_to_choose: str) -> str:

@@ -41,11 +41,15 @@ class Folding:
             spellings = [(self.rename(axis.names[i]), axis.names[i], uses[i]) for i in members]
             # An alias's target first, then the commonest spelling.
             best = min(spellings, key=lambda found: (found[0] == found[1], -found[2], found[0]))[0]
-            names.append(
-                best if self.keep_names else (self.side == "mirna" and precursor(best)) or tidy(best)
-            )
+            names.append(self._shown(best))
         self._report(axis, names, [members for _, members in groups], log)
         return names, target
+
+    def _shown(self, name: str) -> str:
+        if self.keep_names:
+            return name
+        # "mir7" may be no more than a label, so it is not dressed up as hsa-mir-7.
+        return (self.side == "mirna" and "-" in tidy(name) and precursor(name)) or tidy(name)
 
     def _report(self, axis: Axis, names: list[str], groups: list[list[int]], log: Log) -> None:
         noun = NOUNS[self.side]

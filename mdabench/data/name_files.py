@@ -38,6 +38,8 @@ def read_names(path: str | Path, log: Log | None = None) -> NameList:
         is_odd = cues.share(names[1:], cues.is_mirna) > 0.9 and not cues.is_mirna(names[0])
         is_heading = cues.is_heading(names[0]) and disease_key(names[0]) != "cancer"
         start = int(is_heading or is_odd or (names[0] == "0" and bool(worded)))
+    if start == len(names):
+        raise table.error("there is a header, but no name below it.")
     for index in range(start, len(names)):
         if cues.is_missing(names[index]) or (counters and not cues.is_whole(counters[index])):
             raise table.error(f"expected {'a number and ' if counters else ''}a name.", index)

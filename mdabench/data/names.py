@@ -15,7 +15,7 @@ _TYPOGRAPHY = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212"
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b-\u200f\u2060\ufeff]")
 _MIRNA = re.compile(
     r"(?:has-)?"  # A common slip for "hsa-".
-    r"(?:(?P<species>[a-z]{3,4})-)?(?:mir-(?=let))?(?P<kind>mir|let|lin)(?:na)?-?(?P<number>\d+[a-z]{0,3})"
+    r"(?:(?P<species>[a-z]{3,4})-)?(?:mir-(?=let))?(?P<kind>mir|let|lin)-?(?P<number>\d+[a-z]{0,3})"
     r"(?:-1?\d)?"  # The locus. Two digits stop at 19, so that the cluster mir-17-92 keeps its name.
     r"(?:-[35]p)*(?:\.\d)?[*#]?"  # The mature arm, its isoform, and the old marks of the minor arm.
 )

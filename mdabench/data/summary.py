@@ -9,16 +9,22 @@ from mdabench.core.dataset import Dataset
 from mdabench.data.log import NOUNS, count, quoted
 from mdabench.data.names import twin_groups
 
+_SOURCES: dict[str, tuple[str, Side]] = {
+    "tree_numbers": ("MeSH tree numbers", "disease"),
+    "families": ("miRBase families", "mirna"),
+    "sequences": ("sequences", "mirna"),
+}
+
 
 def summary(dataset: Dataset) -> dict[str, list[str]]:
     """Heading -> lines."""
     known = dataset.side_information
-    sources: list[tuple[str, Side, Mapping[str, object]]] = [
-        ("MeSH tree numbers", "disease", known.tree_numbers),
-        ("miRBase families", "mirna", known.families),
-        ("sequences", "mirna", known.sequences),
-    ]
-    coverage = [_covered(dataset, title, side, len(found)) for title, side, found in sources]
+    coverage = []
+    for field, (title, side) in _SOURCES.items():
+        if field in known.unavailable:
+            coverage.append(f"{title}: {known.unavailable[field].splitlines()[0]}")
+        elif found := getattr(known, field):
+            coverage.append(_covered(dataset, title, side, len(found)))
     for side in SIDES:
         for name, matrix in known.matrices(side).items():
             linked = np.count_nonzero(matrix, axis=1) > (np.diagonal(matrix) != 0)

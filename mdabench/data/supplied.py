@@ -87,12 +87,12 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
             log.notes.append(f"Left out {count(len(unused), 'name')} that only the {noun} similarity has.")
     used = np.flatnonzero(target >= 0)
     members = np.bincount(target[used], minlength=len(names))
-    if absent := [names[index] for index in np.flatnonzero(members == 0)]:
+    if absent := [name for name, rows in zip(names, members, strict=True) if not rows]:
         log.notes.append(f"The {noun} similarity lacks {len(absent):,} of {len(names):,} names; they get 0.")
         log.detail(f"Names that the {noun} similarity lacks", *absent)
     weights = 1 / members[target[used]]
     mean = scipy.sparse.csr_array((weights, (target[used], used)), shape=(len(names), len(target)))
-    joined: Matrix = mean @ (mean @ grid.values).T
+    joined: Matrix = np.asarray(mean @ (mean @ grid.values).T)
     joined[members != 1, members != 1] = 1
     return np.minimum((joined + joined.T) / 2, 1)
 

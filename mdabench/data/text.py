@@ -11,7 +11,7 @@ from mdabench.core.errors import InputError
 from mdabench.data.cues import is_heading, is_mirna, is_number, share
 from mdabench.data.table import Row, Table, check_cells
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBERED = re.compile(r"\s*(\d+)(?:\s*[,;]\s*|\s+)(\S.*)")
 

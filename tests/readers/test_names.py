@@ -31,6 +31,10 @@ DATASET = Dataset(np.eye(3, 6), MIRNAS, DISEASES)
         ("mmu-miR-21a-5p", "mmu-mir-21a"),
         ("hsa-miR-17-92", "hsa-mir-17-92"),
         ("NKX2-1", "nkx2-1"),
+        (
+            "miRNA 21",
+            "mirna 21",
+        ),  # The 21st row of a matrix with no names must not get hsa-mir-21's sequence.
     ],
 )
 def test_mirna_key(name, key):
