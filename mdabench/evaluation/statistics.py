@@ -69,12 +69,15 @@ class Bootstrap:
     def estimate(self, sample: Resampled) -> Estimate:
         if min(self.shape) < 2:  # Resampling one disease says nothing about others.
             return Estimate(sample.value)
-        error = self._standard_error(sample)
-        if error == 0:
-            return Estimate(sample.value, sample.value, sample.value, float(sample.value == 0))
-        freedom = max(self.effective - 1, 1)
+        error, freedom = self._standard_error(sample), max(self.effective - 1, 1)
         margin = float(scipy.special.stdtrit(freedom, 1 - LEVEL / 2)) * error
-        p = 2 * float(scipy.special.stdtr(freedom, -abs(sample.value) / error))
+        p = (
+            2 * float(scipy.special.stdtr(freedom, -abs(sample.value) / error))
+            if error
+            else float(not sample.value)
+        )
+        # A few diseases can all favour one method by chance, as a few coins can all show heads.
+        p = max(p, 0.5 ** (min(self.shape) - 1))
         return Estimate(sample.value, sample.value - margin, sample.value + margin, p)
 
     def _standard_error(self, sample: Resampled) -> float:

@@ -9,11 +9,12 @@ import pandas as pd
 
 from mdabench.results.labels import METRIC_NAMES, changed_params, counted, number, settings_text
 from mdabench.results.leaderboard import grouped
-from mdabench.results.marks import MARKS, SEPARATOR, Mark, is_sampled
+from mdabench.results.marks import MARKS, SEPARATOR, TIED, Mark, is_sampled
 from mdabench.results.run import YARDSTICK, Manifest, Run
 
 AXES = {"train_fraction": 2, "folds": 3, "repeats": 3, "seed": 3}
 """What a series can run along -> the fewest groups that make one."""
+TIE_NOTE = "A miRNA with no training pairs has no functional similarity: it needs a sequence or family."
 WARM_NOTE = (
     "With few training pairs only well-linked test pairs stay warm, and those are easier. "
     "Compare methods by warm AUC, and training fractions by global AUC."
@@ -122,6 +123,8 @@ class Section:
     def notes(self) -> list[str]:
         """What the data, the split and the methods have to say, each thing once."""
         notes = [note for entry in self.entries for note in entry.manifest.notes]
+        if self.manifest.local_side == "mirna" and TIED in self.marks:
+            notes.append(TIE_NOTE)
         for siblings in grouped(self.entries, lambda entry: entry.manifest.predictor):
             first, *rest = (changed_params(entry.manifest) for entry in siblings)
             name = siblings[0].manifest.predictor

@@ -6,6 +6,7 @@ from mdabench.results.tables import Table
 
 PAGE = 40
 """Rows that fit a page. A longer table needs LaTeX's longtable."""
+SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 LATEX = str.maketrans(
     {
         **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -26,15 +27,19 @@ def latex(table: Table) -> str:
     def line(cells: list[str]) -> str:
         return " & ".join(map(_latex_text, cells)) + r" \\"
 
-    columns = "".join("l" if n in table.text_columns else "r" for n in range(len(table.header)))
+    widths = [max(map(len, column)) for column in zip(table.header, *table.cells, strict=True)]
+    columns = "".join(
+        "r" if n not in table.text_columns else "l" if width <= 45 else "p{5cm}"
+        for n, width in enumerate(widths)
+    )
     caption = rf"\caption{{{_latex_text(table.caption)}}}"
     head, body = [r"\toprule", line(table.header), r"\midrule"], [*map(line, table.cells), r"\bottomrule"]
     if len(table.rows) > PAGE:
         lines = [r"% \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{columns}}}", caption + r" \\"]
         lines += [*head, r"\endhead", *body, r"\end{longtable}"]
     else:
-        lines = [r"% \usepackage{booktabs}", r"\begin{table}", r"\centering\small", caption]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}", r"\end{table}"]
+        lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}", r"\centering\small", caption, SHRINK]
+        lines += [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}}", r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 

@@ -2,12 +2,13 @@ import csv
 import io
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 from rich.console import Console
 
 from mdabench.core.interfaces import Published
-from mdabench.evaluation.protocols import Holdout, Loocv
+from mdabench.evaluation.protocols import Holdout, Loocv, NewDisease, NewMirna
 from mdabench.results.csv_text import write_csv
 from mdabench.results.leaderboard import leaderboard
 from mdabench.results.published import published_table
@@ -154,6 +155,18 @@ def test_a_leaky_winner_does_not_lead_the_verdict(make_run):
     first, second = verdicts(*leaky, make_run("popularity"), make_run("a", -1))
     assert first.headline.startswith("No method beats")
     assert second.headline.startswith("Leaky inputs. a leads")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("known", [[[1, 0], [0, 1]], [[1, 0], [1, 0], [1, 1]], [[1, 1, 1], [0, 0, 0]]])
+@pytest.mark.parametrize("protocol", [Loocv(), NewDisease(), NewMirna()])
+def test_tiny_data_gets_a_verdict_that_claims_nothing(make_run, known, protocol):
+    runs = [
+        make_run(name, 9, known=np.array(known, float), protocol=protocol) for name in ("popularity", "a")
+    ]
+    text = " ".join(printed(runs).split())
+    assert any(words in text for words in ("are not ranked", "could be noise", "No method beats"))
+    assert "nan" not in text
 
 
 def test_a_learning_curve_is_one_section(make_run, tmp_path):

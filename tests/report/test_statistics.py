@@ -54,6 +54,11 @@ def test_one_disease_gives_no_interval():
     assert np.isnan([found.low, found.high, found.p]).all()
 
 
+def test_three_pairs_that_agree_prove_nothing():
+    bootstrap = Bootstrap(["a", "b", "c"], ["x", "y", "z"])
+    assert bootstrap.estimate(bootstrap.resample(np.full(3, 0.25))).p == 0.25
+
+
 def test_holm_by_hand():
     np.testing.assert_allclose(holm([0.04, np.nan, 0.01, 0.03, 0.9]), [0.09, np.nan, 0.04, 0.09, 0.9])
     np.testing.assert_allclose(holm([0.6, 0.7]), [1, 1])
