@@ -21,7 +21,16 @@ class Classifier(PairLearner):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._build(seed=0)
+        # scikit-learn checks values only when it fits, so fit something small before any real work.
+        features, hidden = np.random.default_rng(0).normal(size=(256, 64)), np.arange(256) % 2
+        estimator = self._build(seed=0)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                estimator.fit(features, hidden)
+        except (TypeError, ValueError) as error:
+            raise self._bad_params(error) from error
+        if not (hasattr(estimator, "decision_function") or hasattr(estimator, "predict_proba")):
+            raise self._bad_estimator("has neither decision_function nor predict_proba, so it cannot rank")
 
     def fit(self, features: Matrix, hidden: Mask, seed: int) -> Model:
         estimator = self._build(seed).fit(features, hidden.astype(int))
@@ -46,12 +55,15 @@ class Classifier(PairLearner):
         try:
             estimator = cls(**self.params)
         except TypeError as error:
-            raise InputError(f"classifier.params do not suit {cls.__name__}: {error}.") from error
+            raise self._bad_params(error) from error
         if not is_classifier(estimator):
             raise self._bad_estimator("is not a classifier")
         if "random_state" in estimator.get_params() and "random_state" not in self.params:
             estimator.set_params(random_state=seed)
         return estimator
+
+    def _bad_params(self, error: Exception) -> InputError:
+        return InputError(f"{self.estimator} cannot be fitted with classifier.params {self.params}: {error}")
 
     def _bad_estimator(self, problem: str) -> InputError:
         return InputError(

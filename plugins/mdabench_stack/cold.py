@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mdabench import Matrix
+from mdabench import Matrix, Vector
 from mdabench.algebra import divide
 from mdabench_stack.neighbours import Neighbours
 
@@ -27,11 +27,11 @@ def cold_order(links: Matrix, fixed: Mapping[str, Neighbours], rng: np.random.Ge
     usual = (partner_degree + 0.5) / (links.sum() - degree + 1)  # the partner's share of all pairs
     unknown = (links == 0) & (degree > 0)
     if not fixed or not unknown.any():
-        return np.log(usual[:, degree == 0])
+        return np.asarray(usual[:, degree == 0])
 
     examples = (links > 0) | (unknown & (rng.random(links.shape) * unknown.sum() < _MAX_UNKNOWN))
     cells = tuple(np.hstack([np.nonzero(examples), np.nonzero(np.broadcast_to(degree == 0, links.shape))]))
-    # An entity's own degree is known only in training. As a feature, it keeps the others from standing in for it.
+    # Own degree is known only in training. It is there so that no other feature stands in for it.
     features = [np.log(np.maximum(degree, 1))[cells[1]], np.log(usual[cells])]
     for _, close in fixed.values():
         linked, pairs = (links @ close)[cells], (degree @ close)[cells[1]]
@@ -44,7 +44,15 @@ def cold_order(links: Matrix, fixed: Mapping[str, Neighbours], rng: np.random.Ge
     return order
 
 
-def place_below(order: Matrix, least_linked: Matrix) -> Matrix:
-    """Give `order` the spread of the least linked entities' log-odds, at half their odds."""
-    standard = divide(order - order.mean(), order.std())
-    return standard * least_linked.std() + least_linked.mean() - np.log(2)
+def place_below(order: Matrix, least_linked: Vector) -> Matrix:
+    """Spread `order` over the log-odds of the least linked entities, quantile for quantile, at half the odds.
+
+    Half is what popularity gives to no pair against one. Quantiles suit a model of any scale.
+    """
+    ascending = np.sort(order, axis=None)
+    share = (np.searchsorted(ascending, order, "left") + np.searchsorted(ascending, order, "right")) / 2
+    share /= order.size
+    level = np.interp(share, np.linspace(0, 1, len(least_linked)), np.sort(least_linked))
+    # The last term keeps the order where the model gave many cells one score.
+    placed: Matrix = level - np.log(2) + 1e-6 * share
+    return placed

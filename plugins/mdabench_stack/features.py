@@ -88,7 +88,8 @@ class _OneSide:
         self.ridge = ridge_weights(shared, 50)
         self.damped = divide(links, np.sqrt(np.outer(self.partner_degree, degree)))
         self.two_steps = _off_diagonal(self.damped.T @ self.damped)
-        self.peers = _off_diagonal(np.exp(-np.square(fame[:, None] - fame) / 0.3))
+        # Entities of about the same degree: some diseases were screened for obscure miRNAs, most were not.
+        self.peers = _off_diagonal(np.maximum(1 - np.abs(fame[:, None] - fame), 0))
         cosine = divide(shared, np.sqrt(np.outer(degree, degree)))
         self.neighbours = {
             **given,
@@ -96,8 +97,10 @@ class _OneSide:
             "correlation": as_neighbours(correlation),
         }
 
+        # Features of the entity alone.
         self.own = {
             "degree": fame,
+            "inverse_degree": 1 / (degree + 1),
             "partner_degree": divide(np.log1p(self.partner_degree) @ links, degree),
             "rare_partner_degree": np.log1p(divide(degree, divide(1, self.partner_degree) @ links)),
         }
@@ -116,7 +119,8 @@ class _OneSide:
         links, expected = self.links[rows], self.expected[rows]
 
         def total(values: "Matrix | scipy.sparse.csr_array", weights: Matrix) -> Vector:
-            return np.take(values @ weights[:, columns], cells)
+            block: Matrix = values @ weights[:, columns]
+            return block.take(cells)
 
         yield "ridge", total(links, self.ridge)
         yield "surprise_ridge", total(self.surprise[rows], self.surprise_ridge)
@@ -127,6 +131,7 @@ class _OneSide:
             yield f"{name}_max", largest(links, similarity[:, columns]).take(cells)
             yield f"{name}_mean", divide(total(links, similarity), self.partner_degree[partners])
             yield f"{name}_share", np.sqrt(divide(linked, close.sum(axis=0)[entities]))
+            # Pairs among close neighbours, over the number that their degrees would explain.
             yield f"{name}_lift", np.log((linked + 0.03) / (total(expected, close) + 0.03))
 
 

@@ -1,5 +1,6 @@
 """What `stack` and `classifier` share: inner folds to learn from, and scoring in blocks."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
@@ -15,7 +16,7 @@ Model: TypeAlias = Callable[[Matrix], Vector]
 """Cells x features -> the log-odds that each cell is a hidden pair."""
 Fixed: TypeAlias = Mapping[Side, Mapping[str, Neighbours]]
 
-MAX_NAMES = 6000
+MAX_NAMES = 5000
 MIN_EXAMPLES = 5
 BLOCK = 250_000
 
@@ -45,10 +46,14 @@ class PairLearner(Predictor):
         features, hidden = self.examples(train, fixed)
         if min(hidden.sum(), (~hidden).sum()) < MIN_EXAMPLES:
             train.warn("too few pairs to learn from: ranked by degrees")
-            return np.log(np.outer(links.sum(axis=1) + 1, links.sum(axis=0) + 1))
+            return np.asarray(np.log(np.outer(links.sum(axis=1) + 1, links.sum(axis=0) + 1)))
 
         standardise = _standardiser(features)
-        model = self.fit(standardise(features), hidden, int(train.rng.integers(2**31)))
+        with warnings.catch_warnings(record=True) as caught:
+            model = self.fit(standardise(features), hidden, int(train.rng.integers(2**31)))
+        for warning in caught:
+            train.warn(f"fitting gave a {warning.category.__name__}")
+
         pairs, scores = PairFeatures(train, fixed), np.zeros(links.shape)
         cells = np.flatnonzero(_warm(links))
         for block in np.split(cells, range(BLOCK, len(cells), BLOCK)):
@@ -104,5 +109,5 @@ def _score_empty(
     """Fill in the scores of the empty columns."""
     degree = links.sum(axis=0)
     if not degree.all():
-        least_linked = _warm(links) & (degree == degree[degree > 0].min())
+        least_linked = _warm(links) & (links == 0) & (degree == degree[degree > 0].min())
         scores[:, degree == 0] = place_below(cold_order(links, fixed, rng), scores[least_linked])

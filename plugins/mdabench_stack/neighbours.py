@@ -14,6 +14,7 @@ from mdabench.algebra import divide
 
 # Those that need no pairs, and so also reach an entity that has none.
 _FIXED = {"mirna": ("family", "supplied"), "disease": ("semantic", "disease_function", "supplied")}
+_WORD = 5
 
 
 class Neighbours(NamedTuple):
@@ -59,11 +60,8 @@ def preset_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
     return {}
 
 
-_WORD = 7
-
-
 def shared_words(sequences: Sequence[str]) -> Matrix:
-    """The cosine between sequences' counts of 7-letter words, the length of a miRNA's seed."""
+    """The cosine between sequences' TF-IDF weighted counts of five-letter words."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     counter = TfidfVectorizer(analyzer="char", ngram_range=(_WORD, _WORD))

@@ -16,11 +16,11 @@ class Stack(PairLearner):
     trees: int = parameter(150, "boosting rounds", at_least=1)
     leaves: int = parameter(16, "leaves of a tree", at_least=2)
     learning_rate: float = parameter(0.05, "the weight of each tree", above=0, at_most=1)
-    penalty: float = parameter(300.0, "the regression's L2 penalty", above=0)
+    penalty: float = parameter(150.0, "the regression's L2 penalty", above=0)
     tree_weight: float = parameter(0.5, "the trees' share of the score", at_least=0, at_most=1)
 
     tuned_on = ("hmdd1", "hmdd2")
-    search_space = {"tree_weight": [0.0, 0.5], "penalty": [30.0, 300.0]}
+    search_space = {"tree_weight": [0.0, 0.5], "penalty": [30.0, 150.0, 750.0]}
     # Most unknown pairs join two little-studied entities and teach nothing.
     tilt = 0.5
 
