@@ -1,6 +1,11 @@
 """The pluggy hooks. A package implements any of them behind an `mdabench` entry point."""
 
+import time
+
 import pluggy
+
+STARTED = time.time()
+"""No plugin can have been imported before this."""
 
 hookspec = pluggy.HookspecMarker("mdabench")
 hookimpl = pluggy.HookimplMarker("mdabench")

@@ -2,22 +2,19 @@
 
 import dataclasses
 import inspect
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import cloudpickle
 import pluggy
 
 from mdabench.core import hooks
-from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
 from mdabench.core.interfaces import DatasetLoader, Predictor, Similarity
 from mdabench.core.parameters import Option, default_of
+from mdabench.core.plugin_files import import_file
 
 _KINDS: dict[str, tuple[type[Option], str]] = {
     "datasets": (DatasetLoader, "load"),
@@ -91,7 +88,7 @@ def _add_file(path: Path, registry: Registry) -> None:
     if not path.is_file():
         raise InputError(f"No plugin file at {path}.")
     try:
-        module = _import_file(path)
+        module = import_file(path)
     except (Exception, SystemExit) as error:
         registry.problems.append(f"Plugin file {path} was not loaded: {_describe(error)}")
         registry.broken_files.append(path)
@@ -107,17 +104,6 @@ def _add_file(path: Path, registry: Registry) -> None:
         name = registry.add(kind, cls)
         if kind == "predictors":
             registry.file_predictors.append(name)
-
-
-def _import_file(path: Path) -> ModuleType:
-    source = path.read_bytes()
-    module = ModuleType(f"{path.stem.replace('.', '_')}_{digest(source)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    # Workers, also on other machines, get the code itself: they could not import this module.
-    cloudpickle.register_pickle_by_value(module)
-    return module
 
 
 def _check_defaults(cls: type) -> None:

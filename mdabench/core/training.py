@@ -133,6 +133,14 @@ class Training:
         """Put a few words, such as "did not converge", beside this run on the leaderboard."""
         self._warnings.append(message)
 
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(self._warnings))
+
+    def preset_name(self, side: Side) -> str:
+        """The name of the similarity that serves as `mirna_similarity` or `disease_similarity`."""
+        return self._context.preset.mirna if side == "mirna" else self._context.preset.disease
+
     def similarity(self, name: str, side: Side) -> Matrix:
         """Any registered similarity, from this fold's pairs."""
         plugin = self._plugin(side, name)
@@ -163,7 +171,7 @@ class Training:
         """
         if "<" in getattr(function, "__qualname__", "<") or hasattr(function, "__self__"):
             raise PluginError("derived() takes a module-level function: any other could hold a fold's pairs")
-        name = name or getattr(self._context.preset, side)
+        name = name or self.preset_name(side)
         cache = self._cache_for(self._plugin(side, name))
         key = (name, side, function, args)
         if key not in cache:
@@ -172,11 +180,11 @@ class Training:
 
     def is_fixed(self, side: Side) -> bool:
         """Whether the preset's similarity for that side is the same in every fold."""
-        return not self._plugin(side, getattr(self._context.preset, side)).uses_associations
+        return not self._plugin(side, self.preset_name(side)).uses_associations
 
     def similarity_rows(self, side: Side) -> RowShortcut | None:
         """The preset's `Similarity.leave_one_out` for that side, if it has one."""
-        return self._plugin(side, getattr(self._context.preset, side)).leave_one_out(self, side)
+        return self._plugin(side, self.preset_name(side)).leave_one_out(self, side)
 
     def _plugin(self, side: Side, name: str) -> Similarity:
         if side not in SIDES:

@@ -29,6 +29,8 @@ def check_shortcut(
     """Raise `PluginError` unless the shortcut agrees with true refits of some randomly drawn folds."""
     ranker = Ranker(full.associations, full.associations == 0, "disease")
     gains = []
+    # On tiny data, one tie broken by rounding moves a rank share by more than the tolerances.
+    one_tie = 1 / ranker.count
     for row, column in _draw_pairs(full, rng):
         refit = checked_scores(predictor, full.without(row, column))
         fast = checked(shortcut(row, column), full)
@@ -37,14 +39,14 @@ def check_shortcut(
         gains.append(gain)
         error = max(abs(fast[row, column] - refit[row, column]), np.sqrt(np.mean((fast - refit) ** 2)))
         rounding = 1e-6 * np.abs(refit).max()
-        if abs(gain[0]) > FOLD_TOLERANCE or error > SCORE_TOLERANCE * refit.std() + rounding:
+        if abs(gain[0]) > FOLD_TOLERANCE + one_tie or error > SCORE_TOLERANCE * refit.std() + rounding:
             raise PluginError(
                 f"its leave-one-out shortcut disagrees with a true refit: hiding {full.mirnas[row]} and "
                 f"{full.diseases[column]}, it scores the pair {fast[row, column]:.6g} against "
                 f"{refit[row, column]:.6g}, and moves its rank share by {gain[0]:+.4f}"
             )
     bias, local_bias = np.nan_to_num(gains).mean(axis=0)
-    if abs(bias) > BIAS_TOLERANCE or abs(local_bias) > LOCAL_BIAS_TOLERANCE:
+    if abs(bias) > BIAS_TOLERANCE + one_tie / 2 or abs(local_bias) > LOCAL_BIAS_TOLERANCE:
         raise PluginError(
             f"its leave-one-out shortcut disagrees with true refits: over {len(gains)} folds it moves the "
             f"hidden pair's rank share by {bias:+.4f} (global) and {local_bias:+.4f} (local) on average"

@@ -6,9 +6,9 @@ from typing import Any
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
-from rich.text import Text
 
 from mdabench.results.candidates import Prediction, Shortlist
+from mdabench.results.terminal import plain_text
 
 _NUMBERS = {"Rank", "Score", "Pop. rank", "Top", "Hits", "Popularity", "Chance"}
 
@@ -20,7 +20,7 @@ def print_prediction(prediction: Prediction, console: Console) -> None:
     heading += "".join(f" [{mark.name}]" for mark in prediction.marks)
     for shortlist in prediction.shortlists:
         title = f"{shortlist.query}: top {len(shortlist.table):,} of {shortlist.candidates:,} candidates"
-        console.print(_text(title, "bold"), _text(heading), sep="\n", soft_wrap=True)
+        console.print(plain_text(title, "bold"), plain_text(heading), sep="\n", soft_wrap=True)
         console.print(_candidates(shortlist))
         if shortlist.hits:
             console.print(_hits(shortlist.hits))
@@ -70,17 +70,12 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     ]
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for row in rows:
-        table.add_row(*(_text(str(cell)) for cell in row))
+        table.add_row(*(plain_text(str(cell)) for cell in row))
     return table
 
 
 def _print_notes(notes: Sequence[str], console: Console) -> None:
     for note in notes:
-        console.print(_text(note), soft_wrap=True)
+        console.print(plain_text(note), soft_wrap=True)
     if notes:
         console.print()
-
-
-def _text(text: str, style: str = "") -> Text:
-    """A name from a file is neither markup nor an escape sequence."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)

@@ -25,8 +25,8 @@ def print_leaderboard(board: pd.DataFrame, runs: Sequence[Run], console: Console
     said: set[str] = set()
     for section in sections(entries_of(board, runs)):
         console.print()
-        console.print(_text(section.title, "bold"))
-        console.print(_text(section.facts, "dim"))
+        console.print(plain_text(section.title, "bold"))
+        console.print(plain_text(section.facts, "dim"))
         if isinstance(section, Series):
             table, shown = _series_table(section)
         else:
@@ -34,20 +34,20 @@ def print_leaderboard(board: pd.DataFrame, runs: Sequence[Run], console: Console
         if shown:
             console.print(table)
         if hidden := len(section.finished) - len(shown):
-            console.print(_text(f"leaderboard.csv has {counted(hidden, 'more run')}.", "dim"))
+            console.print(plain_text(f"leaderboard.csv has {counted(hidden, 'more run')}.", "dim"))
         key = [CLEAR] if any(_star(entry) == "*" for entry in shown) else []
         key += [f"{mark.letter} {mark.name}: {mark.meaning}" for mark in marks_of(shown) if mark.letter]
         for line in [*key, *section.notes]:
             if line not in said:
-                console.print(_text(line, "dim"))
+                console.print(plain_text(line, "dim"))
         said.update(key, section.notes)
         for failure in section.failures[:ROWS]:
-            console.print(_text(failure, "red"))
+            console.print(plain_text(failure, "red"))
         if more := len(section.failures[ROWS:]):
-            console.print(_text(f"leaderboard.csv has {counted(more, 'more failure')}.", "red"))
+            console.print(plain_text(f"leaderboard.csv has {counted(more, 'more failure')}.", "red"))
         words = verdict(section)
         console.print()
-        console.print(_text(words.headline, "bold"), _text(words.detail))
+        console.print(plain_text(words.headline, "bold"), plain_text(words.detail))
 
 
 def _comparison_table(comparison: Comparison, roomy: bool) -> tuple[Table, list[Entry]]:
@@ -105,5 +105,6 @@ def _star(entry: Entry) -> str:
     return "*" if entry["vs_popularity_p"] < LEVEL else " "
 
 
-def _text(words: str, style: str = "") -> Text:
+def plain_text(words: str, style: str = "") -> Text:
+    """A name from a file is neither markup nor an escape sequence."""
     return Text("".join(letter if letter.isprintable() else " " for letter in words), style)

@@ -114,7 +114,7 @@ def _fit(model: Model, query: Query) -> tuple[Training, Scores]:
     train = model.training().without(*np.nonzero(query.erased))
     try:
         for side in SIDES:  # the explanations need both, even where the predictor does not
-            train.similarity(getattr(model.context.preset, side), side)
+            train.similarity(train.preset_name(side), side)
         return train, checked_scores(model.predictor, train)
     except InputError:
         raise
@@ -130,7 +130,7 @@ def _shortlist(
         sources = {ERASED: known & query.erased, **sources}
     ranking = Ranking.of(query.name, query.candidates, scores, train)
     table = candidate_table(ranking, top, train, known & ~query.erased, sources)
-    notes = [*query.notes, *(f"The predictor warned: {text}." for text in dict.fromkeys(train._warnings))]
+    notes = [*query.notes, *(f"The predictor warned: {text}." for text in train.warnings)]
     if np.ptp(ranking.scores) == 0 and len(ranking.scores) > 1:
         notes.append("All candidates have the same score, so their order means nothing.")
     elif tied := int((table["tied_with"] > 0).sum()):

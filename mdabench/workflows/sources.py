@@ -2,10 +2,11 @@
 
 import platform
 import sys
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import entry_points, version
 from pathlib import Path
 from types import ModuleType
 
@@ -13,6 +14,7 @@ import cloudpickle
 
 import mdabench
 from mdabench.core.arrays import digest
+from mdabench.core.hooks import STARTED
 
 _HARNESS = Path(mdabench.__file__).parent
 # Metrics are recomputed from the ranks table every time, so a change to them needs no refit.
@@ -52,7 +54,12 @@ class Sources:
         ):
             # A script's or notebook's class may depend on variables around it; its pickle holds those too.
             return digest(cloudpickle.dumps(cls))
-        return self.of_files(sorted(_files_behind(cls.__module__.partition(".")[0])))
+        files = sorted(_files_behind(cls.__module__.partition(".")[0]))
+        # A module edited while this process runs may not be the code in memory, so no other process may
+        # reuse the result. A plugin file itself is run afresh by every command.
+        afresh = Path(str(module.__file__)) if module and module.__spec__ is None else None
+        edited = any(STARTED < file.stat().st_mtime <= time.time() for file in files if file != afresh)
+        return digest(self.of_files(files), STARTED if edited else None)
 
     def _of_path(self, path: Path) -> str:
         if path not in self._digests:
@@ -99,8 +106,6 @@ def _is_library(module: str) -> bool:
 
 @cache
 def _plugin_packages() -> set[str]:
-    from importlib.metadata import entry_points
-
     return {entry.module.partition(".")[0] for entry in entry_points(group="mdabench")}
 
 

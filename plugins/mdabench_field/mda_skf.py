@@ -7,7 +7,6 @@ import scipy
 
 from mdabench import Matrix, Predictor, Published, Scores, Side, Training, parameter
 from mdabench.algebra import normalise_symmetric
-from mdabench_field.integration import preset_similarity
 from mdabench_field.skf import JIANG_2018, Fusion
 
 _SOURCE = "the paper's abstract; its functional similarity was built from all pairs"
@@ -35,15 +34,12 @@ class MdaSkf(Fusion, Predictor):
 
     def kernel(self, train: Training, side: Side) -> Matrix:
         """The preset's similarity, fused with two more unless it is a fusion already."""
-        given = preset_similarity(train, side)
-        # A fusion's diagonal is below 1. Testing that first saves computing `skf` for other presets.
-        may_be_fused = given.diagonal().max() < 1 and train.has_similarity("skf", side)
-        if may_be_fused and given is train.similarity("skf", side):
-            return given
+        if train.preset_name(side) == "skf":
+            return train.similarity("skf", side)
         extra = _EXTRA[side]
         if not train.has_similarity(extra, side):
             train.warn(f"no {extra.replace('_', ' ')} similarity to fuse")
-        elif train.similarity(extra, side) is not given:
+        elif train.preset_name(side) != extra:
             return self.fuse(train, side, [None, "hamming", extra])
         return self.fuse(train, side, [None, "hamming"])
 

@@ -100,6 +100,28 @@ def test_one_file_adds_all_three_kinds_and_jobs_agree(tmp_path):
     assert (one.ranks.below == one.ranks.candidates).all()
 
 
+def test_a_plugin_file_may_use_cached_functions_and_its_neighbours(tmp_path):
+    (tmp_path / "my_steps.py").write_text(
+        "def degrees(train): return train.associations.sum(1, keepdims=True)"
+    )
+    body = """
+        import functools, my_steps
+
+        @functools.cache
+        def ones(count):
+            return np.ones(count)
+
+        @dataclass
+        class Rows(Predictor):
+            def score(self, train):
+                return my_steps.degrees(train) * ones(len(train.diseases))
+    """
+    runs = run(
+        tmp_path, *SMALL, "protocol=kfold", "predictor=rows", plugins=plugin_file(tmp_path, body), jobs=2
+    )
+    assert runs["rows"].manifest.status == "ok"
+
+
 def test_one_job_and_two_agree_for_the_default_five(tmp_path):
     one, two = (run(tmp_path / str(jobs), *SMALL, jobs=jobs) for jobs in (1, 2))
     assert len(one) == 5

@@ -7,7 +7,9 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -209,14 +211,17 @@ def test_a_finished_run_is_repeated_only_after_a_change(plugin):
     assert [fitted(), fitted()] == [5, 0]
 
 
-def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
+def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
     body = "from my_formula import f\n@dataclass\nclass Own(Predictor):\n  def score(self, t): return f(t)"
-    found = set()
+    file, found = plugin_file(tmp_path, body), set()
     for formula in ("t.associations", "t.associations", "-t.associations"):
         (tmp_path / "my_formula.py").write_text(f"def f(t): return {formula}")
-        found.add(planned(*SMALL, "predictor=own", plugins=plugin_file(tmp_path, body))[1].job.fingerprint)
+        found.add(planned(*SMALL, "predictor=own", plugins=file)[1].job.fingerprint)
     assert len(found) == 2
+    # This process still holds the first formula, so a new one must not find its result.
+    code = f"from helpers import *; print(planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].job.fingerprint)"
+    fresh = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
+    assert fresh.strip() not in found
 
 
 def test_a_damaged_or_newer_record_is_named(tmp_path):

@@ -1,0 +1,43 @@
+"""Imports a `--plugin` file so that its code travels with each task: a worker could not import it."""
+
+import copyreg
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from mdabench.core.arrays import digest
+
+
+def import_file(path: Path) -> ModuleType:
+    """Run the file afresh. Like a script, it may import the modules beside it."""
+    source = path.read_bytes()
+    module = ModuleType(f"{path.stem.replace('.', '_')}_{digest(source)}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    for name, loaded in list(sys.modules.items()):
+        file = vars(loaded).get("__file__") if isinstance(loaded, ModuleType) else None
+        if file and Path(file).parent == path.parent and loaded.__name__ == name != "__main__":
+            cloudpickle.register_pickle_by_value(loaded)
+    return module
+
+
+def _reduce_cached(function: Any) -> Any:
+    """cloudpickle sends a function under `@functools.cache` by name, even from a module sent by value."""
+    if function.__module__ in cloudpickle.list_registry_pickle_by_value():
+        return _cache_again, (function.__wrapped__, function.cache_parameters())
+    return function.__qualname__
+
+
+def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return functools.lru_cache(**parameters)(function)
+
+
+copyreg.pickle(type(functools.cache(len)), _reduce_cached)
