@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from mdabench import exchange
 from mdabench.config.selection import Selection
 from mdabench.core.arrays import SIDES
 from mdabench.core.errors import InputError
 from mdabench.core.interfaces import YARDSTICK
 from mdabench.core.training import Training
-from mdabench.data import exchange
 from mdabench.evaluation.protocols import Fold
 from mdabench.results.store import write_atomically
 from mdabench.workflows.load import Builder

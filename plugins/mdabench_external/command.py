@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mdabench import InputError, PluginError, Predictor, Scores, Training, parameter
-from mdabench.data import exchange
+from mdabench import InputError, PluginError, Predictor, Scores, Training, exchange, parameter
 
 STDERR_BYTES = 1500
 GLOB_ADVICE = "To run all the other methods, write 'predictor=glob(*,exclude=[command,external])'."

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mdabench import InputError, PluginError, Predictor, Scores, Training, parameter
-from mdabench.data import exchange
+from mdabench import InputError, PluginError, Predictor, Scores, Training, exchange, parameter
 from mdabench_external.command import GLOB_ADVICE
 
 
