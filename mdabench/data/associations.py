@@ -9,8 +9,8 @@ from mdabench.core.arrays import SIDES, Side
 from mdabench.core.dataset import PairList
 from mdabench.core.errors import InputError
 from mdabench.data import cues
-from mdabench.data.columns import find_header
 from mdabench.data.files import read_table
+from mdabench.data.headers import find_header
 from mdabench.data.listing import Listing
 from mdabench.data.log import Log
 from mdabench.data.matrices import read_matrix

@@ -1,6 +1,5 @@
-"""Which columns of a list hold the miRNAs, the diseases and the labels, and where its data starts."""
+"""Which columns of a list hold the miRNAs, the diseases and the labels."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median
@@ -9,6 +8,7 @@ from mdabench.core.arrays import SIDES, Side
 from mdabench.core.errors import InputError
 from mdabench.data import cues
 from mdabench.data.cues import share
+from mdabench.data.headers import find_header, first_pair
 from mdabench.data.log import NOUNS, Log, quoted
 from mdabench.data.names import disease_key
 from mdabench.data.options import FileOptions
@@ -37,7 +37,7 @@ def find_columns(table: Table, highest: Mapping[Side, int], options: FileOptions
     if header and all(len(row) == len(header) + 1 for row in body.rows) and cues.is_counter(body.column(0)):
         header = ["", *header]  # R writes no heading above its row numbers.
     mirna, disease = _choose(body, header, highest, options, log)
-    start = top if options.header == "absent" else _first_pair(table, top, mirna, disease, found is not None)
+    start = top if found is not None or options.header else first_pair(table, mirna, disease)
     if found is None and start > 0:
         found, header = start - 1, table.rows[start - 1]
         log.notes.append(f"Read {table.place(found)} ({quoted(header)}) as a header.")
@@ -48,35 +48,6 @@ def find_columns(table: Table, highest: Mapping[Side, int], options: FileOptions
         log.detail("Read as", f"{NOUNS[side]}s: column {_title(header, column)}")
     label = _label(table, header, start, {mirna, disease}, options, log)
     return Columns(mirna, disease, label, header, start)
-
-
-def find_header(table: Table, options: FileOptions) -> int | None:
-    """The row of headings, if its words or the options show one."""
-    if options.header is not None:
-        return 0 if options.header == "present" else None
-    asked = {
-        disease_key(str(name)) for name in map(options.column, SIDES) if name and not str(name).isdigit()
-    }
-    best, most = None, 0
-    for index, row in enumerate(table.rows[:TOP]):
-        if any(map(cues.is_mirna, row)):
-            break
-        known = sum(cues.is_heading(cell) or disease_key(cell) in asked for cell in row)
-        # One heading is not enough for a title, nor for a row such as "MALAT1, cancer".
-        if known > most and (known >= 2 or any(disease_key(cell) in asked for cell in row)):
-            best, most = index, known
-        elif (
-            not most
-            and len(row) > 1
-            and any(map(_is_surely_heading, row))
-            and not re.search(r"\d", "".join(row))
-        ):
-            best, most = index, 1
-    return best
-
-
-def _is_surely_heading(cell: str) -> bool:
-    return cues.heads(cell, "mirna") or (cues.heads(cell, "disease") and disease_key(cell) != "cancer")
 
 
 def _title(header: Row, column: int) -> str:
@@ -134,10 +105,8 @@ def _choose(
     rest = iter(free)
     mirna, disease = (chosen[side] if side in chosen else next(rest) for side in SIDES)
     found = samples.get(disease, [])
-    is_wrong = (
-        share(found, cues.is_mirna) > 0.5 or share(found, cues.is_number) - share(found, cues.is_whole) > 0.5
-    )
-    if is_wrong and not options.disease_column:
+    fractions = share(found, cues.is_number) - share(found, cues.is_whole)
+    if max(share(found, cues.is_mirna), fractions) > 0.5 and not options.disease_column:
         raise body.error(
             f"column {_title(header, disease)} should hold diseases, but holds {quoted(found[:1])}. "
             "Choose with --mirna-column and --disease-column."
@@ -194,32 +163,6 @@ def _likely_names(body: Table, free: list[int], wanted: int) -> list[int]:
     return free
 
 
-def _first_pair(table: Table, top: int, mirna: int, disease: int, has_header: bool) -> int:
-    """The first row of data. With no header known by its words, that is the first row like the others."""
-    if has_header:
-        return top
-    mirnas, diseases = table.column(mirna), table.column(disease)
-    has_mirnas = share(table.samples.get(mirna, []), cues.is_mirna) > 0.5
-    numbered = [names for names in (mirnas, diseases) if share(names[-TOP:], cues.is_whole) > 0.5]
-    for index, pair in enumerate(zip(mirnas[:TOP], diseases[:TOP], strict=False)):
-        if any(map(cues.is_missing, pair)) or not all(cues.is_whole(names[index]) for names in numbered):
-            continue
-        if index == 0 and pair == ("0", "1") and (not numbered or not table.rows[0][0].strip()):
-            continue  # The header that pandas writes for columns with no names.
-        recurs = mirnas.count(pair[0]) > 1 or diseases.count(pair[1]) > 1
-        if recurs or numbered or cues.is_mirna(pair[0]) or cues.is_disease(pair[1]):
-            return index
-        if not has_mirnas:
-            if any(letter.isdigit() for letter in "".join(pair)):
-                return index
-            raise table.error(
-                f"cannot tell whether {quoted(pair)} is a header or a pair. "
-                "Add --header present or --header absent.",
-                index,
-            )
-    return 0
-
-
 def _label(
     table: Table, header: Row, start: int, used: set[int], options: FileOptions, log: Log
 ) -> int | None:
@@ -233,7 +176,7 @@ def _label(
         values = {cues.number(cell) for cell in set(table.column(column, start))} - {None}
         if column < len(header) and cues.heads_labels(header[column]):
             return column
-        if values <= {-1, 0, 1} and len(values) > 1:
+        if values <= {-1, 0, 1} and values != {1}:
             if len(table.samples) == 3 and not header:
                 return column
             log.notes.append(

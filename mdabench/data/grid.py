@@ -44,7 +44,12 @@ def _parse(table: Table, log: Log) -> Grid:
     log.leave_out("above the matrix", [table.place(index) for index in range(start) if index != header])
     totals = [index for index in range(start, len(rows)) if rows[index] and is_total(rows[index][0])]
     log.leave_out("of totals", [table.place(index) for index in totals])
-    body = [index for index in range(start, len(rows)) if index not in totals]
+    end = len(rows)
+    # Where every 0 is written out, a last row with no values is a footnote.
+    while end > start + 1 and len(rows[end - 1]) == 1 and "0" in rows[start] and _is_remark(rows[end - 1][0]):
+        end -= 1
+    log.leave_out("below the matrix", [table.place(index) for index in range(end, len(rows))])
+    body = [index for index in range(start, end) if index not in totals]
     if not body:
         raise table.error("there is a header, but no data below it.")
 
@@ -96,6 +101,10 @@ def _names_first(table: Table, log: Log) -> list[Row]:
         log.notes.append(f"Left out column {column + 1} of {Path(table.source).name}, which holds no values.")
     order = [names, *(c for c in range(left, max(map(len, table.rows))) if c != names and c not in others)]
     return [[row[column] if column < len(row) else "" for column in order] for row in table.rows]
+
+
+def _is_remark(cell: str) -> bool:
+    return not is_name(cell) and not is_number(cell)
 
 
 def _trim(row: Row) -> Row:

@@ -46,7 +46,9 @@ _ABBREVIATION = re.compile(r"\(([A-Z][\w-]*[A-Z]\w*|[^()]* cancer)\)\s*$|\[unspe
 
 def tidy(name: str) -> str:
     """A name with plain hyphens and apostrophes, single spaces and nothing invisible."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).translate(_TYPOGRAPHY).split())
+    plain = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)).translate(_TYPOGRAPHY).split())
+    is_quoted = len(plain) > 2 and plain[0] == plain[-1] == "'"  # As names copied out of MATLAB are.
+    return plain[1:-1].strip() if is_quoted else plain
 
 
 def precursor(name: str) -> str | None:

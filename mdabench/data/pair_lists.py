@@ -64,9 +64,11 @@ def _complete_rows(table: Table, columns: Columns, cells: Mapping[Side, list[str
             rows.append(index)
     for reason, indices in left_out.items():
         log.leave_out(reason, [f"{table.place(index)}: {quoted(table.rows[index])}" for index in indices])
-    if not rows:
+    total = len(table.rows) - columns.start
+    if len(rows) < total / 2:
         raise table.error(
-            f"no row has a name in both column {columns.mirna + 1} and column {columns.disease + 1}."
+            f"only {len(rows):,} of {total:,} rows have a name in both column {columns.mirna + 1} and column "
+            f"{columns.disease + 1}. Remove the rest, or choose with --mirna-column and --disease-column."
         )
     log.detail("Read as", f"a list of {count(len(rows), 'row')}")
     return rows

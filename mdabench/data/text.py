@@ -102,12 +102,15 @@ def _split_at_spaces(path: Path, text: str, sample: list[str]) -> Table:
     words = [_QUOTED.sub("name", line).split() for line in sample]
     body = words[1:] or words
     is_matrix = sum(sum(map(is_number, row)) >= max(len(row) - 1, 2) for row in body) >= 0.8 * len(body)
-    is_even = sum(len(row) == 2 for row in words) == len(words) or (
-        len({len(row) for row in words}) == 1 and (any(map(is_heading, words[0])) or is_number(body[0][-1]))
-    )
+    is_level = len({len(row) for row in words}) == 1
+    has_header = is_level and any(map(is_heading, words[0]))
+    is_even = is_level and all(len(row) - sum(map(is_number, row)) <= 2 for row in body)
     lines = [line.strip() for line in text.split("\n")]
     is_quoted = '"' in text and share(_QUOTED.sub("", " ".join(sample)).split() or ["0"], is_number) == 1
-    if is_matrix or is_even or is_quoted or max(map(len, body), default=0) <= 2:
+    # With no digit and no header, two words a line are more likely one name, such as "Lung Neoplasms".
+    has_codes = share(sample, lambda line: any(map(str.isdigit, line))) > 0.5
+    is_short = max(map(len, body), default=0) <= 2
+    if is_matrix or is_quoted or has_header or (has_codes and (is_even or is_short)):
         if '"' in text:
             return _split(path, "\n".join(lines), " ")
         rows = [line.split() for line in lines]

@@ -21,7 +21,7 @@ NAMED = {
     "decimal commas": FRAME.astype(float).to_csv(sep=";", decimal=","),
     "booleans": FRAME.astype(bool).to_csv(),
     "blank for 0": FRAME.replace(0, "").to_csv(),
-    "title": "Table S1\n\n" + FRAME.to_csv(),
+    "title and footnote": f"Table S1\n\n{FRAME.to_csv()}Source: our screen\n",
     "totals": pd.concat([FRAME, FRAME.sum().to_frame("Total").T]).assign(Total=9).to_csv(),
     "names last": FRAME.assign(miRNA=MIRNAS).to_csv(index=False),
     "counter and remarks": FRAME.assign(remark="checked").reset_index().to_csv(),
