@@ -73,11 +73,13 @@ class InModes:
         return max(0.27 * float(self.diagonal.mean()), 1.4 * self.alpha + self.beta)
 
     def leeway(self) -> float:
-        """How much less a residual disturbs the ranks when smoothing over diseases dominates.
+        """How many times larger a residual the ranks can bear. The factors come from measured rank errors.
 
-        The first column of modes then orders the miRNAs, and the stiffer rest adds little.
+        When smoothing over diseases dominates, the first column of modes orders the miRNAs and the stiffer
+        rest adds little. And the nuclear norm, which is all that is left to converge, matters less as beta grows.
         """
-        return min(2 * typical(self.diagonal) / typical(self.diagonal[:, 0]), 15)
+        dominance = typical(self.diagonal) / typical(self.diagonal[:, 0])
+        return min(2 * dominance, max(8 * self.beta - 1, 1), 15)
 
     def softer_than(self, limit: float) -> InModes:
         """The same terms over the leading modes alone: those whose curvature is under the limit."""
