@@ -57,6 +57,8 @@ class Dataset:
     """Facts that a reader of the results needs. The terminal and the report show them."""
     default_similarity: str | None = None
     """The preset to use when the user names none, if `leak_free` does not suit this data."""
+    leaky: bool = False
+    """Marks every result, because side information that any method may use looks computed from the pairs."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mirnas", tuple(map(str, self.mirnas)))
@@ -117,6 +119,8 @@ class PairList:
     """(miRNA, disease), spelt as the source spells them."""
     disease_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A dataset's disease name -> the names that this source uses for it."""
+    notes: Sequence[str] = ()
+    """What was left out in reading it."""
 
 
 def check_size(mirnas: int, diseases: int) -> None:

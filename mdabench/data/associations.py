@@ -1,6 +1,5 @@
 """A file of associations, whichever layout it has."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -80,7 +79,6 @@ def read_pair_list(path: str | Path, name: str | None = None, **options: Any) ->
     mirnas, diseases = listing["mirna"], listing["disease"]
     if "numbers" in (mirnas.origin, diseases.origin):
         raise InputError(f"{path} has numbers where names are needed, to match them with the dataset's.")
-    for note in log.notes:
-        logging.getLogger("mdabench").warning("%s: %s", Path(path).name, note)
     pairs = {(mirnas.names[m], diseases.names[d]) for m, d in zip(mirnas.codes, diseases.codes, strict=True)}
-    return PairList(name or Path(path).stem, sorted(pairs))
+    notes = [f"{Path(path).name}: {note}" for note in log.notes]
+    return PairList(name or Path(path).stem, sorted(pairs), notes=notes)

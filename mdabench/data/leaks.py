@@ -29,17 +29,19 @@ def refuse_leak(source: str, side: Side, similarity: Matrix, profiles: Matrix, o
             )
 
 
-def warn_of_leak(side: Side, similarity: Matrix, profiles: Matrix, log: Log) -> None:
+def looks_leaky(side: Side, similarity: Matrix, profiles: Matrix, log: Log) -> bool:
     """Whatever the formula, a similarity computed from the pairs gives 1 to names with the same pairs."""
     chosen = _sample(profiles)
     rows = profiles[chosen]
     same = np.triu((_distances(rows) == 0) & rows.any(axis=1), 1)
     is_one = similarity[np.ix_(chosen, chosen)] > 0.999
-    if same.sum() >= 10 and is_one[same].mean() >= 0.9 and is_one.mean() < 0.5:
+    suspect = bool(same.sum() >= 10 and is_one[same].mean() >= 0.9 and is_one.mean() < 0.5)
+    if suspect:
         log.notes.append(
             f"POSSIBLE LEAK: the supplied similarity is 1 between {NOUNS[side]}s with the same pairs, as if "
             f"computed from the pairs. If it was, the results are too high: leave out --{side}-similarity."
         )
+    return suspect
 
 
 def _sample(profiles: Matrix) -> Indices:

@@ -10,7 +10,7 @@ from mdabench.core.errors import InputError
 from mdabench.data.associations import read_listing
 from mdabench.data.folding import Folding
 from mdabench.data.grid import Grid
-from mdabench.data.leaks import refuse_leak, warn_of_leak
+from mdabench.data.leaks import looks_leaky, refuse_leak
 from mdabench.data.listing import Listing
 from mdabench.data.log import NOUNS, Log, count
 from mdabench.data.name_files import read_aliases
@@ -37,7 +37,9 @@ def read_dataset(options: FileOptions, log: Log) -> Dataset:
     for side, grid in grids.items():
         matrices[side] = join(grid, listing[side], names[side], targets[side], foldings[side], log)
     if grids:
-        _check_leaks(grids, listing, matrices, associations, log)
+        _refuse_leaks(grids, listing, matrices, associations)
+    profiles = {"mirna": associations, "disease": associations.T}
+    suspects = [side for side, matrix in matrices.items() if looks_leaky(side, matrix, profiles[side], log)]
     mirna, disease = ({"supplied": matrices[side]} if side in matrices else {} for side in SIDES)
     return Dataset(
         associations,
@@ -46,6 +48,7 @@ def read_dataset(options: FileOptions, log: Log) -> Dataset:
         SideInformation(mirna, disease),
         name=Path(str(options.path)).stem,
         notes=tuple(log.notes),
+        leaky=bool(suspects),
     )
 
 
@@ -66,8 +69,8 @@ def _count(listing: Listing, associations: Matrix, log: Log) -> None:
             log.notes.append(f"Kept {count(empty, NOUNS[side])} with no pair.")
 
 
-def _check_leaks(
-    grids: dict[Side, Grid], listing: Listing, matrices: dict[Side, Matrix], associations: Matrix, log: Log
+def _refuse_leaks(
+    grids: dict[Side, Grid], listing: Listing, matrices: dict[Side, Matrix], associations: Matrix
 ) -> None:
     """Both before and after merging, since a matrix may have been computed at either stage."""
     as_written = _matrix(listing, {side: np.arange(len(listing[side].names)) for side in SIDES})
@@ -85,5 +88,3 @@ def _check_leaks(
             refuse_leak(
                 grids[side].table.source, side, similarity, pairs if side == "mirna" else pairs.T, other
             )
-    for side, similarity in matrices.items():
-        warn_of_leak(side, similarity, associations if side == "mirna" else associations.T, log)

@@ -37,7 +37,7 @@ class Temporal(Protocol):
         )
         unmatched = {"mirna": list(match.unmatched_mirnas), "disease": list(match.unmatched_diseases)}
         rows, columns = np.nonzero(new)
-        return Split([Fold(rows, columns)], ~known & ~new, [note], unmatched)
+        return Split([Fold(rows, columns)], ~known & ~new, [*release.notes, note], unmatched)
 
     def _release(self, dataset: Dataset, loader: DatasetLoader | None) -> PairList:
         if self.release is not None:

@@ -72,7 +72,7 @@ def _comparison_table(comparison: Comparison, roomy: bool) -> tuple[Table, list[
             *(number(entry[column], ".3f" if column == "ap" else ".4f") for column in others),
             number(entry["seconds"], ".1f" if entry["seconds"] < 100 else ".0f"),
         ]
-        table.add_row(*map(_text, cells), style="cyan" if entry.is_yardstick else None)
+        table.add_row(*map(plain_text, cells), style="cyan" if entry.is_yardstick else None)
     return table, shown
 
 
@@ -81,7 +81,7 @@ def _series_table(series: Series) -> tuple[Table, list[Entry]]:
     table = _table()
     table.padding = (0, 1)
     for heading in (series.axis, *(f"{tagged(line)}\n{METRIC_NAMES[metric]}" for line, metric in columns)):
-        table.add_column(Text("\n").join(map(_text, heading.split("\n"))), overflow="fold")
+        table.add_column(Text("\n").join(map(plain_text, heading.split("\n"))), overflow="fold")
     values = [series.along(line, metric) for line, metric in columns]
     for place in dict.fromkeys(series.place(entry) for entry in series.ranked):
         cells = []
@@ -89,7 +89,7 @@ def _series_table(series: Series) -> tuple[Table, list[Entry]]:
             stars = {_star(entry) for entry in line if series.place(entry) == place}
             clear = metric == series.manifest.headline and stars == {"*"}
             cells.append(number(along.get(place)) + ("*" if clear else ""))
-        table.add_row(*map(_text, (value_text(place), *cells)))
+        table.add_row(*map(plain_text, (value_text(place), *cells)))
     return table, list(dict.fromkeys(entry for line, _ in columns for entry in line))
 
 

@@ -36,6 +36,10 @@ class Model:
     def seed(self) -> int:
         return self.setting.seed
 
+    @property
+    def leaky(self) -> bool:
+        return self.context.preset.leaky or self.dataset.leaky
+
     def training(self) -> Training:
         """All the pairs."""
         return Training(self.dataset.associations, self.context, self.seed)

@@ -161,7 +161,7 @@ def _manifest(model: Model, protocol: Protocol, split: Split, tune: Option, is_t
             {f"{name}.{key}": value for name, own in preset.params.items() for key, value in own.items()}
         ),
         similarity_citations=list(dict.fromkeys(plugin.citation for plugin in in_use if plugin.citation)),
-        leaky=preset.leaky,
+        leaky=model.leaky,
         protocol=protocol.name,
         protocol_params=_as_stored(protocol.parameters()),
         seed=model.seed,

@@ -161,6 +161,7 @@ def _match_evidence(model: Model, evidence: Sequence[str | Path]) -> tuple[dict[
         sources[name] = match.cells
         lacking = f"{counted(len(match.unmatched_mirnas), 'miRNA')}, "
         lacking += counted(len(match.unmatched_diseases), "disease")
+        notes += pair_list.notes
         notes.append(
             f"Evidence '{name}' lists {counted(len(set(pair_list.pairs)), 'pair')}, "
             f"{match.unmatched_pairs:,} with a name that the dataset lacks ({lacking}). "
@@ -183,7 +184,7 @@ def _read_evidence(model: Model, source: str | Path) -> PairList:
 def _marks(model: Model, isolated: bool) -> list[Mark]:
     applies = {
         SIMULATED: model.dataset.simulated,
-        _LEAKY: model.context.preset.leaky,
+        _LEAKY: model.leaky,
         _ISOLATED: isolated,
         REBUILT: bool(model.predictor.reconstruction),
         EXTERNAL: model.predictor.external,

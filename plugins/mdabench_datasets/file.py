@@ -58,7 +58,5 @@ def _default_similarity(dataset: Dataset, known: SideInformation) -> tuple[str |
     reason = known.unavailable.get("tree_numbers", "")
     if not reason or reason.startswith("MeSH covers"):
         reason = coverage
-    notes = [f"{reason.splitlines()[0].rstrip('.')}. The default is therefore similarity=gip."]
-    if preset:
-        notes.append("To use the supplied miRNA matrix, add similarity=supplied similarity.disease=gip.")
-    return "gip", notes
+    preset = "supplied_gip" if preset else "gip"
+    return preset, [f"{reason.splitlines()[0].rstrip('.')}. The default is therefore similarity={preset}."]

@@ -219,7 +219,8 @@ def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
         found.add(planned(*SMALL, "predictor=own", plugins=file)[1].job.fingerprint)
     assert len(found) == 2
     # This process still holds the first formula, so a new one must not find its result.
-    code = f"from helpers import *; print(planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].job.fingerprint)"
+    fingerprint = f"planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].job.fingerprint"
+    code = f"from helpers import *; print({fingerprint})"
     fresh = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
     assert fresh.strip() not in found
 

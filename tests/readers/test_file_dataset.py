@@ -22,7 +22,7 @@ def known(monkeypatch):
         (True, [], None),
         (True, ["mirna"], "supplied"),
         (False, [], "gip"),
-        (False, ["mirna"], "gip"),
+        (False, ["mirna"], "supplied_gip"),
         (False, ["disease"], None),
         (False, ["mirna", "disease"], "supplied"),
     ],
@@ -34,7 +34,7 @@ def test_default_similarity(has_mesh, sides, preset, known, write):
     files = {f"{side}_similarity": write(texts[side], f"{side}.csv") for side in sides}
     dataset = load_dataset(data={"path": write(PAIRS, "mine.csv"), **files})
     assert (dataset.name, dataset.default_similarity) == ("mine", preset)
-    assert any("similarity=gip" in note for note in dataset.notes) == (preset == "gip")
+    assert any(f"similarity={preset}" in note for note in dataset.notes) == ("gip" in str(preset))
     assert ("semantic" in dataset.side_information.disease_matrices) == ("disease" in sides)
 
 

@@ -180,9 +180,9 @@ def test_mirbase_aliases_leave_current_names_alone(write):
     assert aliases == {"mi1": "hsa-mir-901", "hsa-mir-900": "hsa-mir-901", "mi2": "hsa-mir-902"}
 
 
-def test_evidence_keeps_its_spelling_and_reports_dropped_rows(write, caplog):
+def test_evidence_keeps_its_spelling_and_reports_dropped_rows(write):
     found = read_pair_list(write("hsa-miR-21-5p\tlung cancer\nhsa-miR-1\tasthma\nhsa-miR-9\t\n", "seen.tsv"))
     assert (found.name, found.pairs) == ("seen", [("hsa-miR-1", "asthma"), ("hsa-miR-21-5p", "lung cancer")])
-    assert "seen.tsv: Left out 1 row" in caplog.text
+    assert "seen.tsv: Left out 1 row" in found.notes[0]
     with pytest.raises(InputError, match="numbers where names are needed"):
         read_pair_list(write("1 1\n2 3\n"))

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
 
+from helpers import planned
 from mdabench import InputError
 
 RNG = np.random.default_rng(0)
@@ -110,4 +111,6 @@ def test_an_honest_similarity_is_not(matrix, load):
 def test_an_unknown_formula_of_the_pairs_is_flagged(load):
     pairs = np.tile(A[:10], (4, 1))
     secret = rbf_kernel(pairs @ np.random.default_rng(1).random((25, 4)))
-    assert any(note.startswith("POSSIBLE LEAK") for note in load(secret, pairs=pairs).notes)
+    dataset = load(secret, pairs=pairs)
+    assert any(note.startswith("POSSIBLE LEAK") for note in dataset.notes)
+    assert all(run.manifest.leaky for run in planned(dataset=dataset, similarity="gip", protocol="kfold"))

@@ -1,0 +1,3 @@
+# Your own miRNA matrix, with GIP for diseases that have no semantic similarity.
+mirna: supplied
+disease: gip
