@@ -120,7 +120,7 @@ class _OneSide:
 
         def total(values: "Matrix | scipy.sparse.csr_array", weights: Matrix) -> Vector:
             block: Matrix = values @ weights[:, columns]
-            return block.ravel()[cells]
+            return np.asarray(block.take(cells))
 
         yield "ridge", total(links, self.ridge)
         yield "surprise_ridge", total(self.surprise[rows], self.surprise_ridge)
