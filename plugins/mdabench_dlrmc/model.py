@@ -27,10 +27,10 @@ class DLRMC(Predictor):
     search_space = {"beta": (0.25, 0.5, 1.0, 2.0, 4.0), "lambda_mirna": LAMBDAS, "lambda_disease": LAMBDAS}
     tuned_on = ("hmdd2",)
 
-    alpha: float | None = parameter(None, "Weight of the Frobenius norm; beta unless given.", above=0)
-    beta: float = parameter(0.25, "Weight of the fit to the training pairs.", above=0)
-    lambda_mirna: float = parameter(0.001, "Weight of smoothness over similar miRNAs.", at_least=0)
-    lambda_disease: float = parameter(0.01, "Weight of smoothness over similar diseases.", at_least=0)
+    alpha: float | None = parameter(None, "Frobenius weight; beta unless given.", above=0, at_most=1e6)
+    beta: float = parameter(0.25, "Weight of the fit to the training pairs.", above=0, at_most=1e6)
+    lambda_mirna: float = parameter(0.001, "Smoothing over similar miRNAs.", at_least=0, at_most=1e8)
+    lambda_disease: float = parameter(0.01, "Smoothing over similar diseases.", at_least=0, at_most=1e8)
     tolerance: float = parameter(0.008, "Relative residual at which the solver stops.", above=0, below=1)
     max_iterations: int = parameter(200, "A fit that needs more is marked as not converged.", at_least=1)
 

@@ -75,8 +75,8 @@ class InModes:
     def leeway(self) -> float:
         """How many times larger a residual the ranks can bear. The factors come from measured rank errors.
 
-        When smoothing over diseases dominates, the first column of modes orders the miRNAs and the stiffer
-        rest adds little. And the nuclear norm, which is all that is left to converge, matters less as beta grows.
+        When smoothing over diseases dominates, the first column of modes orders the miRNAs and the
+        stiffer rest adds little. And the nuclear norm, all that is left to converge, fades as beta grows.
         """
         dominance = typical(self.diagonal) / typical(self.diagonal[:, 0])
         return min(2 * dominance, max(8 * self.beta - 1, 1), 15)
@@ -99,8 +99,8 @@ def quadratic_terms(
 ) -> Quadratic:
     weights: dict[Side, float] = {"mirna": 2 * lambdas[0], "disease": 2 * lambdas[1]}
     stiffness = {side: weight * train.derived(degrees, side, side) for side, weight in weights.items()}
-    dtype = SINGLE if tolerance >= 1e-3 else DOUBLE
-    B = (2 * beta * train.associations).astype(dtype)
+    dtype: Precision = SINGLE if tolerance >= 1e-3 else DOUBLE
+    B: Matrix = (2 * beta * train.associations).astype(dtype)
 
     if sum(values.mean() for values in stiffness.values()) < 4 * alpha:
         left, right = (
@@ -110,8 +110,8 @@ def quadratic_terms(
         return InCells(alpha, beta, B, diagonal, left, right)
 
     def modes(side: Side) -> tuple[Vector, Matrix]:
-        # The error of an eigenvalue must not swamp alpha. A basis that all folds share may as well be exact.
-        enough = cheapest(stiffness[side].max() + 2 * alpha, 2 * alpha * 2 * tolerance)
+        # The error of an eigenvalue must not swamp alpha. A basis that all folds share is kept exact.
+        enough = cheapest(stiffness[side].max() + 2 * alpha, error=4 * alpha * tolerance)
         values, vectors = train.derived(laplacian_modes, side, DOUBLE if train.is_fixed(side) else enough)
         return weights[side] * values, vectors
 

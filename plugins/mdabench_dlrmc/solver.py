@@ -63,7 +63,8 @@ def minimise(terms: Quadratic, tolerance: float, max_iterations: int) -> Fit:
 def candidate_scale(terms: Quadratic, X: Matrix, fitting: Matrix) -> float:
     """What the residual is measured against: 2 alpha |X| over the unknown pairs, since they get ranked."""
     squares = float(np.vdot(X, X - fitting / (2 * terms.beta)))
-    floor = float(norm(terms.B)) / 1000  # the unknown pairs may all score zero
+    # A floor, because the unknown pairs may all score zero.
+    floor = float(norm(terms.B)) * min(terms.alpha / terms.beta, 1) / 1000
     return 2 * terms.alpha * float(np.sqrt(max(squares, 0))) + floor
 
 

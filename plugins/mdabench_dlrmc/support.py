@@ -28,7 +28,8 @@ def support(train: Training, beta: float, lambdas: tuple[float, float]) -> Mask:
 
 def connected_to(node: int, links: Mask) -> Mask:
     # SciPy's search would first convert this dense graph, which takes longer than searching it.
-    reached = newest = np.arange(len(links)) == node
+    reached: Mask = np.arange(len(links)) == node
+    newest = reached
     while newest.any():
         newest = links[newest].any(axis=0) & ~reached
         reached = reached | newest
