@@ -59,6 +59,11 @@ class Session:
     doing: str = ""
     said: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        # Freeing one large block teaches glibc to keep freed memory. Otherwise every fold would get its
+        # matrices fresh from the system, and page faults would take a fifth of the time.
+        np.empty(2**25 - 2**16, np.uint8)
+
     @cached_property
     def full(self) -> Training:
         return Training(self.bench.known.astype(float), self.bench.context, self.seed, self.said)
