@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mdabench.core.arrays import SIDES, Scores, Side
+from mdabench.core.arrays import SIDES, Indices, Scores, Side
 from mdabench.core.errors import InputError, PluginError
 from mdabench.core.training import Training
 
 INDEX = "export.json"
 SCORES = "scores.csv"
 _LONG_HEADER = ["mirna", "disease", "score"]
+_Texts = NDArray[np.object_]
 
 
 def write_names(train: Training, folder: Path) -> None:
@@ -43,36 +45,40 @@ def read_scores(path: Path, train: Training) -> Scores:
     """A bare matrix in the order of the name files, a matrix with names, or rows of mirna,disease,score."""
     import pandas as pd
 
-    shape = len(train.mirnas), len(train.diseases)
     try:
         # As text: Python's float() is exact, and a name such as "NA" stays a name.
         cells = pd.read_csv(path, header=None, dtype=str, keep_default_na=False).to_numpy()
         if cells[0].tolist() == _LONG_HEADER:
-            mirnas, diseases, values = cells[1:].T
-        elif cells.shape == shape or not set(cells[0]) & set(train.diseases):
-            if cells.shape != shape:
-                raise ValueError(
-                    f"it has {len(cells)} rows of {cells.shape[1]}, not {shape[0]} of {shape[1]}"
-                )
-            return np.asarray(cells.astype(float))
-        else:
-            mirnas, diseases = (
-                grid.ravel() for grid in np.meshgrid(cells[1:, 0], cells[0, 1:], indexing="ij")
-            )
-            values = cells[1:, 1:].ravel()
-        places = _positions(mirnas, train, "mirna") * shape[1] + _positions(diseases, train, "disease")
-        counts = np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)
-        for i, j in np.argwhere(counts != 1)[:1]:
+            return _by_name(cells[1:, 0], cells[1:, 1], cells[1:, 2], train)
+        if cells[0, 0] in ("", "mirna"):
+            mirnas, diseases = np.meshgrid(cells[1:, 0], cells[0, 1:], indexing="ij")
+            return _by_name(mirnas.ravel(), diseases.ravel(), cells[1:, 1:].ravel(), train)
+        shape = len(train.mirnas), len(train.diseases)
+        if cells.shape != shape:
             raise ValueError(
-                f"{np.count_nonzero(counts != 1):,} of the pairs do not have exactly one score; "
-                f"{train.mirnas[i]} and {train.diseases[j]} has {counts[i, j]}"
+                "it has {} rows of {}, not {} of {} (miRNAs x diseases). ".format(*cells.shape, *shape)
+                + "A matrix with names starts with an empty cell"
             )
-        return np.asarray(values.astype(float)[np.argsort(places)].reshape(shape))
+        return np.asarray(cells.astype(float))
     except ValueError as error:
         raise PluginError(f"cannot use {path}: {error}") from error
 
 
-def _positions(names: Sequence[str], train: Training, side: Side) -> np.ndarray:
+def _by_name(mirnas: _Texts, diseases: _Texts, values: _Texts, train: Training) -> Scores:
+    rows, columns = _positions(mirnas, train, "mirna"), _positions(diseases, train, "disease")
+    counts = np.zeros(train.associations.shape, int)
+    np.add.at(counts, (rows, columns), 1)
+    for i, j in np.argwhere(counts != 1)[:1]:
+        raise ValueError(
+            f"{np.count_nonzero(counts != 1):,} of the pairs do not have exactly one score; "
+            f"{train.mirnas[i]} and {train.diseases[j]} has {counts[i, j]}"
+        )
+    scores = np.empty(counts.shape)
+    scores[rows, columns] = values.astype(float)
+    return scores
+
+
+def _positions(names: _Texts, train: Training, side: Side) -> Indices:
     index = {name: i for i, name in enumerate(train.names(side))}
     for name in (name for name in names if name not in index):
         raise ValueError(f"'{name}' is not in {side}s.txt")

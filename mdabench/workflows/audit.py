@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import SkipTest
 
+from rich.console import Console
+from rich.status import Status
+from rich.text import Text
+
 from mdabench.config.selection import Selection
 from mdabench.core.arrays import SIDES
 from mdabench.core.errors import InputError, PluginError
@@ -20,6 +24,7 @@ from mdabench.workflows.load import Builder, Model
 
 # After one of these fails, the other checks would only repeat the same fault under other names.
 _DECISIVE = ("shape_and_finite", "keeps_no_state")
+_SIMILARITY_SHAPE = 120, 90  # the checks compute it a dozen times, and aligning sequences is slow
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ def audits(selection: Selection) -> Iterator[Audit]:
 
     # All of these are made before any fit, while each plugin is still as it was imported.
     similarities = {
-        (model.dataset, model.context, plugin.name): NewProcess(_trial(plugin, model))
+        (model.dataset, model.context, plugin.name): NewProcess(
+            _trial(plugin, model).cropped(*_SIMILARITY_SHAPE)
+        )
         for model in {model.context: model for model in models}.values()
         for plugin in _own_similarities(model, selection)
     }
@@ -70,7 +77,8 @@ def audits(selection: Selection) -> Iterator[Audit]:
             findings.append(Finding("similarities", "note", "this preset was computed from the test pairs."))
         if not any(f.status == "FAIL" and f.check in _DECISIVE for f in findings):
             try:
-                worth = leak_worth(process.trial, protocol, split)
+                with _working(f"{model.predictor.name}: {protocol.name}"):
+                    worth = leak_worth(process.trial, protocol, split)
             except (Exception, SystemExit) as error:
                 findings.append(Finding(protocol.name, "FAIL", describe_failure(error)))
         yield Audit(_subject(model), findings, worth)
@@ -103,7 +111,9 @@ def _predictor_checks(process: NewProcess) -> list[Check]:
 def _findings(checks: Sequence[Check]) -> Iterator[Finding]:
     for check in checks:
         try:
-            yield Finding(check.name, "ok", check() or "")
+            with _working(f"{check.plugin}: {check.name}"):
+                detail = check()
+            yield Finding(check.name, "ok", detail or "")
         except SkipTest as reason:
             if check is checks[0]:  # the data lack what it needs, so nothing at all could be checked
                 raise InputError(str(reason)) from reason
@@ -115,6 +125,10 @@ def _findings(checks: Sequence[Check]) -> Iterator[Finding]:
             if check.name in _DECISIVE:
                 yield Finding("the other checks", "skip", "they need this one to pass")
                 return
+
+
+def _working(step: str) -> Status:
+    return Console(stderr=True).status(Text(step))
 
 
 def _subject(model: Model) -> str:

@@ -1,0 +1,99 @@
+"""Every installed plugin keeps the contract, and every predictor passes the leak tests."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from unittest import SkipTest
+
+import numpy as np
+import pytest
+
+from mdabench import InputError, load_dataset
+from mdabench.core.registry import load_registry
+from mdabench.core.training import Preset
+from mdabench.evaluation.audit import leaks
+from mdabench.evaluation.audit.trial import Trial
+from mdabench.testing import checks, sample_dataset
+
+REGISTRY = load_registry()
+QUICK = {  # fewer rounds of the same code
+    "nimcgcn": {"epochs": 20, "width": 16},
+    "stack": {"trees": 10, "inner_folds": 3},
+    "classifier": {"inner_folds": 3},
+    "egbmmda": {"trees": 5},
+    "imcmda": {"iterations": 50},
+}
+COVERED_ELSEWHERE = {
+    "command": "test_command.py checks it with a program",
+    "external": "it answers only for exported folds: see test_export.py",
+}
+
+
+def run_all(own_checks):
+    """One test a plugin, because its checks share a process that is slow to start."""
+    passed = []
+    for check in own_checks:
+        try:
+            check()
+        except SkipTest as reason:
+            assert str(reason).startswith("it has no "), f"{check}: {reason}"
+        else:
+            passed.append(check.name)
+    return passed
+
+
+@cache
+def with_matrices():
+    """The sample, with the ready-made matrices that some similarities only pass on."""
+    dataset = sample_dataset()
+    mirna, disease = (np.exp(-np.abs(np.subtract.outer(*[np.arange(n)] * 2)) / 9) for n in dataset.shape)
+    known = replace(
+        dataset.side_information,
+        mirna_matrices={"misim2010": mirna, "supplied": mirna},
+        disease_matrices={"disease_function": disease, "supplied": disease},
+    )
+    return replace(dataset, side_information=known)
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return load_dataset("demo")
+
+
+def test_every_plugin_loads():
+    assert not REGISTRY.problems
+
+
+@pytest.mark.parametrize("name", REGISTRY.predictors)
+def test_predictor(name, demo):
+    if name in COVERED_ELSEWHERE:
+        with pytest.raises(InputError, match=r"glob\(\*,exclude="):
+            REGISTRY.predictors[name]()
+        return
+    if name == "nimcgcn":
+        pytest.importorskip("torch", reason="nimcgcn needs the torch extra")
+    predictor = REGISTRY.predictors[name](**QUICK.get(name, {}))
+    assert len(run_all(checks(predictor))) >= 8
+
+    on_demo = Trial(predictor, demo, REGISTRY.default_similarities(), Preset())
+    leaks.shuffled_pairs(on_demo)
+    leaks.ignores_names(on_demo)
+    with suppress(leaks.Doubt):
+        leaks.empty_lines_not_first(on_demo)
+
+
+@pytest.mark.parametrize("name", REGISTRY.similarities)
+def test_similarity(name):
+    assert len(run_all(checks(REGISTRY.similarities[name], with_matrices()))) >= 9
+
+
+@pytest.mark.parametrize("name", REGISTRY.datasets)
+def test_dataset(name, request, tmp_path):
+    parameters = {}
+    if name == "file":
+        parameters["path"] = str(tmp_path / "pairs.csv")
+        rows = [f"hsa-mir-{i},Disease {i % 4}\n" for i in range(1, 13)]
+        (tmp_path / "pairs.csv").write_text("".join(["mirna,disease\n", *rows]))
+    elif name != "demo":
+        request.getfixturevalue("real_data")
+    assert len(run_all(checks(REGISTRY.datasets[name](**parameters)))) == 3
