@@ -5,15 +5,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from mdabench.core.errors import InputError, PluginError
 
-COMMANDS = [
-    name
-    for name in ("compare", "predict", "audit", "report", "list", "data", "new", "export")
-    if find_spec(f"mdabench.cli.{name}")
-]
+COMMANDS = ("compare", "predict", "audit", "report", "list", "data", "new", "export")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, Transformer
+from hydra.core.override_parser.types import Glob, Override
 from hydra.errors import HydraException
 
 from mdabench.config.catalog import Catalog
@@ -61,7 +61,7 @@ def _values(override: Override, catalog: Catalog) -> list[Any]:
         value = override.value()
         # Hydra's own spelling for several options of a group is a list.
         return value if isinstance(value, list) and "." not in override.key_or_group else [value]
-    values = list(islice(override.sweep_iterator(Transformer.encode), MAX_RUNS + 1))
+    values = [Override._convert_value(value) for value in islice(override.sweep_iterator(), MAX_RUNS + 1)]
     if len(values) > MAX_RUNS:
         raise InputError(f"'{override.input_line}' has more than {MAX_RUNS:,} values, the limit for a sweep.")
     if override.is_range_sweep():  # 0.1 + 0.05 should be 0.15

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mdabench import data
 from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.errors import InputError
 from mdabench.core.interfaces import DatasetLoader
 from mdabench.core.parameters import parameter
+from mdabench.data import known_with_twins, match_pairs, read_pair_list
 from mdabench.evaluation.protocols import Fold, Protocol, Split
 
 
@@ -22,9 +22,9 @@ class Temporal(Protocol):
 
     def split(self, dataset: Dataset, seed: int, loader: DatasetLoader | None = None) -> Split:
         release = self._release(dataset, loader)
-        match = data.match_pairs(dataset, release)
+        match = match_pairs(dataset, release)
         # A pair known under a twin name is neither a discovery nor a fair candidate.
-        known = data.known_with_twins(dataset)
+        known = known_with_twins(dataset)
         new = match.cells & ~known
         if not new.any() or (known | new).all():
             raise InputError(
@@ -41,7 +41,7 @@ class Temporal(Protocol):
 
     def _release(self, dataset: Dataset, loader: DatasetLoader | None) -> PairList:
         if self.release is not None:
-            return replace(data.read_pair_list(Path(self.release)), name=Path(self.release).name)
+            return replace(read_pair_list(Path(self.release)), name=Path(self.release).name)
         release = loader.later_release() if loader else None
         if release is None:
             raise InputError(f"{dataset.name} has no later release of its own. Give one with --release FILE.")

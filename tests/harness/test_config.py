@@ -133,6 +133,11 @@ def test_fields_that_omegaconf_rejects_still_work(tmp_path):
     assert isinstance(odd.job.predictor.weight, float)
 
 
+def test_lists_and_quoted_text_can_be_swept():
+    found = settings("predictor=command", "command.run=[a,'b c'],[d]")
+    assert [s.predictor.values["run"] for s in found] == [["a", "b c"], ["d"]]
+
+
 def test_a_calling_hydra_program_keeps_its_state(tmp_path):
     (tmp_path / "own.yaml").write_text("answer: 42")
     with initialize_config_dir(str(tmp_path), version_base=None):
