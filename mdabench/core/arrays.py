@@ -18,9 +18,12 @@ SIDES: tuple[Side, Side] = ("mirna", "disease")
 
 
 def frozen(values: ArrayLike) -> Matrix:
-    """A float64 copy backed by `bytes`, so that even `setflags` cannot make it writable."""
+    """The values in float64, backed by `bytes`, so that even `setflags` cannot make them writable."""
     array = np.asarray(values, dtype=np.float64)
-    return np.frombuffer(array.tobytes()).reshape(array.shape)
+    data = getattr(array.base, "base", None)
+    if not (isinstance(data, bytes) and array.flags.c_contiguous and len(data) == array.nbytes):
+        data = array.tobytes()
+    return np.frombuffer(data).reshape(array.shape)
 
 
 def digest(*parts: object) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 
@@ -39,7 +40,16 @@ class SideInformation:
             {k: frozen(v) for k, v in self.matrices(side).items() if with_leaky or k not in self.leaky}
             for side in SIDES
         )
-        return replace(self, mirna_matrices=mirna, disease_matrices=disease)
+        return SideInformation(
+            MappingProxyType(mirna),
+            MappingProxyType(disease),
+            MappingProxyType({name: tuple(numbers) for name, numbers in self.tree_numbers.items()}),
+            MappingProxyType(dict(self.tree_terms)),
+            MappingProxyType(dict(self.families)),
+            MappingProxyType(dict(self.sequences)),
+            tuple(self.leaky),
+            MappingProxyType(dict(self.unavailable)),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +84,10 @@ class Dataset:
             raise InputError("The associations hold values other than 0 and 1.")
         for side in SIDES:
             self._check_side(side)
+        # Frozen once here, the matrices are shared by every preset of a sweep.
+        mirna, disease = ({k: frozen(v) for k, v in self.side_information.matrices(s).items()} for s in SIDES)
+        known = replace(self.side_information, mirna_matrices=mirna, disease_matrices=disease)
+        object.__setattr__(self, "side_information", known)
 
     def _check_side(self, side: Side) -> None:
         names = self.names(side)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from mdabench.core.arrays import SIDES, Matrix, Scores, Side, Vector
@@ -60,10 +59,6 @@ class Predictor(Option):
         if they differ. Return None where the shortcut does not apply.
         """
         return None
-
-    def input_files(self) -> Sequence[Path]:
-        """Files other than the plugin's source that decide the scores. A change to one reruns."""
-        return ()
 
 
 class Similarity(Option):

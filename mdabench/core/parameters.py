@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from mdabench.core.errors import InputError
@@ -57,6 +58,9 @@ class Option:
             cls.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", cls.__name__).lower()
 
     def __post_init__(self) -> None:
+        self.check_ranges()
+
+    def check_ranges(self) -> None:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name, None)
             if value is not None and not _is_allowed(value, field):
@@ -69,6 +73,10 @@ class Option:
         doc = (cls.__doc__ or "").strip()
         # With no docstring, @dataclass writes the signature into one.
         return "" if doc.startswith(f"{cls.__name__}(") else doc.partition("\n")[0]
+
+    def input_files(self) -> Sequence[Path]:
+        """Files other than the plugin's source that decide its output. A change to one reruns."""
+        return ()
 
     def parameters(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.init}

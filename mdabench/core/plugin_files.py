@@ -32,12 +32,12 @@ def import_file(path: Path) -> ModuleType:
 def _reduce_cached(function: Any) -> Any:
     """cloudpickle sends a function under `@functools.cache` by name, even from a module sent by value."""
     if function.__module__ in cloudpickle.list_registry_pickle_by_value():
-        return _cache_again, (function.__wrapped__, function.cache_parameters())
+        return _cache_again, (function.__wrapped__, *function.cache_parameters().values())
     return function.__qualname__
 
 
-def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
-    return functools.lru_cache(**parameters)(function)
+def _cache_again(function: Callable[..., Any], maxsize: int | None, typed: bool) -> Callable[..., Any]:
+    return functools.lru_cache(maxsize, typed)(function)
 
 
 copyreg.pickle(type(functools.cache(len)), _reduce_cached)

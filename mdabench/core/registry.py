@@ -8,12 +8,13 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import pluggy
 
 from mdabench.core import hooks
-from mdabench.core.errors import InputError
+from mdabench.core.errors import InputError, PluginError
 from mdabench.core.interfaces import DatasetLoader, Predictor, Similarity
-from mdabench.core.parameters import Option, default_of
+from mdabench.core.parameters import Option
 from mdabench.core.plugin_files import import_file
 
 _KINDS: dict[str, tuple[type[Option], str]] = {
@@ -44,7 +45,7 @@ class Registry:
             raise InputError(f"{cls.__name__} has parameters, so it needs the @dataclass decorator.")
         plugin: Any = cls if issubclass(cls, base) else _with_base(cls, base)
         if kind == "similarities":
-            _check_defaults(plugin)
+            _check_usable(plugin)
         table = getattr(self, kind)
         other = table.setdefault(plugin.name, plugin)
         if other is not plugin and other.__bases__ != (cls, base):
@@ -101,16 +102,24 @@ def _add_file(path: Path, registry: Registry) -> None:
     if not found:
         raise InputError(f"{path} holds no dataclass with a score(), compute() or load() method.")
     for kind, cls in found:
-        name = registry.add(kind, cls)
+        try:
+            name = registry.add(kind, cls)
+        except PluginError as error:
+            registry.problems.append(f"Part of the plugin file {path} was not loaded: {error}")
+            registry.broken_files.append(path)
+            continue
         if kind == "predictors":
             registry.file_predictors.append(name)
 
 
-def _check_defaults(cls: type) -> None:
-    """Any method may ask for any similarity by name, so each must work with no parameters given."""
-    for own in dataclasses.fields(cls):
-        if own.init and default_of(own) is dataclasses.MISSING:
-            raise InputError(f"The similarity parameter {cls.__name__}.{own.name} needs a default.")
+def _check_usable(cls: Any) -> None:
+    """Any method may ask for any similarity by name, so every run builds each and sends it to workers."""
+    try:
+        cloudpickle.dumps(cls())
+    except Exception as error:
+        raise PluginError(
+            f"similarity '{cls.name}' must work with its defaults and be picklable ({_describe(error)})"
+        ) from error
 
 
 def _implements(cls: type, kind: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import zlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -52,7 +53,7 @@ class Context:
         # Arrays come out of a pickle writable.
         vars(self).update(state)
         self.side_information = self.side_information.read_only(with_leaky=True)
-        self.cache = {key: _read_only(value) for key, value in self.cache.items()}
+        _lock(tuple(self.cache.values()))
 
     def forget_derived(self) -> None:
         """Keep only the similarities, so that memory does not grow through a sweep."""
@@ -60,8 +61,12 @@ class Context:
 
     def checksums(self) -> dict[Key, int]:
         """Of the cached matrices: compiled code can write to an array that NumPy calls read-only."""
-        arrays = {key: value for key, value in self.cache.items() if isinstance(value, np.ndarray)}
-        return {key: zlib.crc32(np.ascontiguousarray(array).data) for key, array in arrays.items()}
+        return {
+            (*key, place): zlib.crc32(np.ascontiguousarray(leaf).data)
+            for key, value in self.cache.items()
+            for place, leaf in enumerate(_leaves(value))
+            if isinstance(leaf, np.ndarray)
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +136,7 @@ class Training:
 
     def warn(self, message: str) -> None:
         """Put a few words, such as "did not converge", beside this run on the leaderboard."""
-        self._warnings.append(message)
+        self._warnings.append(str(message))
 
     @property
     def warnings(self) -> list[str]:
@@ -175,8 +180,10 @@ class Training:
         cache = self._cache_for(self._plugin(side, name))
         key = (name, side, function, args)
         if key not in cache:
-            cache[key] = _read_only(function(self.similarity(name, side), *args))
-        return cast(T, cache[key])
+            cache[key] = function(self.similarity(name, side), *args)
+        # What cannot be locked, such as a list, is copied: a fold could write its pairs into it.
+        shared_safely = _lock(cache[key]) or cache is self._cache
+        return cast(T, cache[key] if shared_safely else copy.deepcopy(cache[key]))
 
     def is_fixed(self, side: Side) -> bool:
         """Whether the preset's similarity for that side is the same in every fold."""
@@ -200,9 +207,14 @@ class Training:
         return self._cache if plugin.uses_associations else self._context.cache
 
 
-def _read_only(value: T) -> T:
-    """Lock an array, or the arrays in a tuple."""
-    for item in value if isinstance(value, tuple) else (value,):
-        if isinstance(item, np.ndarray):
-            item.setflags(write=False)
-    return value
+def _leaves(value: object) -> list[Any]:
+    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, tuple) else [value]
+
+
+def _lock(value: object) -> bool:
+    """Make its arrays read-only, and say whether that leaves nothing in it to write to."""
+    leaves = _leaves(value)
+    for leaf in leaves:
+        if isinstance(leaf, np.ndarray):
+            leaf.setflags(write=False)
+    return all(isinstance(leaf, np.ndarray | np.number | int | float | str | None) for leaf in leaves)

@@ -27,6 +27,11 @@ def checked(result: object, train: Training) -> Scores:
         raise PluginError(f"returned {kind}, not a dense array of real numbers")
     if scores.shape != shape:
         raise PluginError(f"returned shape {scores.shape}, not {shape} (miRNAs x diseases)")
+    for axis, names in zip(getattr(result, "axes", ()), (train.mirnas, train.diseases), strict=False):
+        if list(axis) not in (list(names), list(range(len(names)))):
+            raise PluginError(
+                "returned a DataFrame that is not in the order of train.mirnas and train.diseases"
+            )
     if not np.isfinite(scores).all():
         row, column = np.argwhere(~np.isfinite(scores))[0]
         value = "NaN" if np.isnan(scores[row, column]) else "infinity"

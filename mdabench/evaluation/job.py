@@ -31,7 +31,8 @@ class Tuned:
     """The parameters chosen for a group of folds."""
 
     folds: list[int]
-    params: dict[str, Any]
+    choice: int
+    """A position in the job's `settings`."""
     seconds: float
 
 
@@ -82,14 +83,10 @@ class Job:
         for group in self.nested.outer_groups(self.protocol, len(self.split.folds), self.seed):
             if all(group != tuned.folds for tuned in self.tuned):
                 folds = [self.split.folds[number] for number in group]
-                hidden = Fold(
-                    *(
-                        np.concatenate(cells)
-                        for cells in zip(*((f.rows, f.columns) for f in folds), strict=True)
-                    )
-                )
+                rows = np.concatenate([fold.rows for fold in folds])
+                hidden = Fold(rows, np.concatenate([fold.columns for fold in folds]))
 
-                def receive(result: tuple[dict[str, Any], float], group: list[int] = group) -> None:
+                def receive(result: tuple[int, float], group: list[int] = group) -> None:
                     self._keep(Tuned(group, *result))
 
                 arguments = (self.nested, self.settings, hidden, self.protocol)
@@ -124,7 +121,7 @@ class Job:
 
     def _parts(self) -> list[tuple[Predictor, list[int]]]:
         """Each set of parameters, with its unfinished folds."""
-        groups = [(replace(self.predictor, **tuned.params), tuned.folds) for tuned in self.tuned]
+        groups = [(replace(self.predictor, **self.settings[own.choice]), own.folds) for own in self.tuned]
         return [
             (predictor, [number for number in numbers if number not in self.finished_folds])
             for predictor, numbers in groups or [(self.predictor, list(range(len(self.split.folds))))]

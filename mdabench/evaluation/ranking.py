@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mdabench.core.arrays import Mask, Matrix, Scores, Side, Vector
+from mdabench.core.arrays import Indices, Mask, Matrix, Scores, Side, Vector
 from mdabench.evaluation.protocols import Fold
 
 Ranks = NDArray[np.void]
@@ -36,9 +36,14 @@ def rank_share(below: Any, tied: Any, candidates: Any) -> Any:
         return (below + tied / 2) / candidates
 
 
+def _places(ascending: Vector, scores: Vector) -> tuple[Indices, Indices]:
+    """For each score, how many of the sorted ones are lower, and how many are not higher."""
+    return ascending.searchsorted(scores, "left"), ascending.searchsorted(scores, "right")
+
+
 def shares_among(ascending: Vector, scores: Vector) -> Vector:
     """The rank share of each score among sorted candidate scores."""
-    below, not_above = (np.searchsorted(ascending, scores, side) for side in ("left", "right"))
+    below, not_above = _places(ascending, scores)
     return np.asarray(rank_share(below, not_above - below, len(ascending)))
 
 
@@ -52,7 +57,7 @@ class Ranker:
         self.degrees = self.known.sum(axis=1), self.known.sum(axis=0)
         self.count = np.count_nonzero(candidates)
         # Sums of degrees are whole numbers, which float32 holds exactly up to 2**24.
-        self.exact = np.float32 if self.known.sum() + candidates.shape[1] < 2**24 else np.float64
+        self.exact: Any = np.float32 if self.known.sum() + candidates.shape[1] < 2**24 else np.float64
         self.candidate_ones = candidates.astype(self.exact)
 
     def rank(self, scores: Scores, fold: Fold, number: int) -> Ranks:
@@ -92,15 +97,16 @@ class Ranker:
         order = np.argsort(values)
         ascending = values[order]
         weight = np.concatenate([[0], np.cumsum(np.outer(r, c)[self.candidates][order])])
-        below, not_above = (np.searchsorted(ascending, held, side) for side in ("left", "right"))
+        below, not_above = _places(ascending, held)
         matched = rank_share(weight[below], weight[not_above] - weight[below], weight[-1])
         return below, not_above - below, matched
 
     def _rank_locally(self, scores: Scores, held: Vector, ranks: Ranks) -> None:
-        if self.local_side == "mirna":
-            rivals, eligible = scores[ranks["row"]], self.candidates[ranks["row"]]
-        else:
-            rivals, eligible = scores.T[ranks["column"]], self.candidates.T[ranks["column"]]
-        ranks["local_below"] = (eligible & (rivals < held[:, None])).sum(axis=1)
-        ranks["local_tied"] = (eligible & (rivals == held[:, None])).sum(axis=1)
-        ranks["local_candidates"] = eligible.sum(axis=1)
+        owners, eligible = ranks["row"], self.candidates
+        if self.local_side == "disease":
+            owners, eligible, scores = ranks["column"], eligible.T, scores.T
+        for owner in set(owners.tolist()):
+            own, rivals = owners == owner, np.sort(scores[owner][eligible[owner]])
+            below, not_above = _places(rivals, held[own])
+            ranks["local_below"][own], ranks["local_tied"][own] = below, not_above - below
+            ranks["local_candidates"][own] = len(rivals)

@@ -88,7 +88,11 @@ class Runner:
                         break
                     sent[ticket := next(tickets)] = task
                     # Bytes reach any worker as they are; joblib would scatter or memory-map other things.
-                    model = cloudpickle.dumps((task.predictor, job.seed))
+                    try:
+                        model = cloudpickle.dumps((task.predictor, job.seed))
+                    except Exception as error:
+                        job.failure = f"{job.name} failed: it cannot be pickled for the workers ({error})"
+                        break
                     call = cloudpickle.dumps((task.function, task.arguments))
                     yield joblib.delayed(_ticketed)(ticket, *shared(job.bench), model, call)
 

@@ -12,7 +12,7 @@ from mdabench.core.parameters import Option, parameter
 from mdabench.core.training import Training
 from mdabench.evaluation.fit import checked_scores
 from mdabench.evaluation.protocols import Fold, Protocol
-from mdabench.evaluation.ranking import Ranker, Ranks, rank_share
+from mdabench.evaluation.ranking import Ranker, Ranks
 
 
 @dataclass
@@ -46,8 +46,8 @@ class Nested(Option):
 
     def choose(
         self, predictor: Predictor, settings: Sequence[dict[str, Any]], train: Training, protocol: Protocol
-    ) -> dict[str, Any]:
-        """The setting with the best headline metric on inner folds of `train`. The first wins a tie."""
+    ) -> int:
+        """Which setting has the best headline metric on inner folds of `train`. The first wins a tie."""
         # Hidden test pairs count as candidates here: leaving them out would reveal them.
         ranker = Ranker(train.associations, train.associations == 0, protocol.local_side)
         ranks: list[list[Ranks]] = [[] for _ in settings]
@@ -56,7 +56,7 @@ class Nested(Option):
             for setting, found in zip(settings, ranks, strict=True):
                 scores = checked_scores(replace(predictor, **setting), inner)
                 found.append(ranker.rank(scores, fold, number))
-        return settings[int(np.argmax([_headline(np.concatenate(found), protocol) for found in ranks]))]
+        return int(np.argmax([_headline(np.concatenate(found), protocol) for found in ranks]))
 
     def _inner_folds(self, train: Training, protocol: Protocol) -> list[Fold]:
         rows, columns = np.nonzero(train.associations)
@@ -71,12 +71,11 @@ class Nested(Option):
 
 
 def _headline(ranks: Ranks, protocol: Protocol) -> float:
-    if protocol.headline == "local_auc":
-        shares = rank_share(ranks["local_below"], ranks["local_tied"], ranks["local_candidates"])
-        shares = shares[ranks["local_candidates"] > 0]
-    else:
-        warm = ranks[(ranks["mirna_degree"] > 0) & (ranks["disease_degree"] > 0)]
-        shares = rank_share(warm["below"], warm["tied"], warm["candidates"])
-    if not len(shares):
+    import pandas as pd
+
+    from mdabench.evaluation.metrics import pair_shares
+
+    shares = pair_shares(pd.DataFrame(ranks), protocol.headline)
+    if np.isnan(shares).all():
         raise PluginError(f"the inner folds hold no pair that counts for {protocol.headline}")
-    return float(shares.mean())
+    return float(np.nanmean(shares))

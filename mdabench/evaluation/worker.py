@@ -118,7 +118,7 @@ class Session:
 
     def tune(
         self, nested: Nested, settings: Sequence[dict[str, Any]], hidden: Fold, protocol: Protocol
-    ) -> tuple[dict[str, Any], float]:
+    ) -> tuple[int, float]:
         self.doing = "tuning"
         start = time.perf_counter()
         train = self.full.without(hidden.rows, hidden.columns)

@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 from filelock import FileLock
 
+from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
 from mdabench.core.interfaces import Published
 from mdabench.evaluation.job import Tuned
@@ -85,11 +87,20 @@ class Store:
         with self.lock:
             write_atomically(folder / "ranks.parquet", run.ranks.to_parquet(index=False))
             write_atomically(folder / "manifest.json", _to_json(dataclasses.asdict(run.manifest)))
-            self.drop_checkpoints(run.manifest.fingerprint)
+            shutil.rmtree(folder / "checkpoints", ignore_errors=True)
 
     def all_runs(self) -> list[Run]:
-        folders = sorted(self.folder.glob("runs/*"))
-        return [self.load(folder.name) for folder in folders if self.has(folder.name)]
+        """Every finished run, but only the newest of those that differ in nothing but their code."""
+        runs = [
+            self.load(folder.name) for folder in sorted(self.folder.glob("runs/*")) if self.has(folder.name)
+        ]
+        newest = {}
+        for run in sorted(runs, key=lambda run: run.manifest.finished):
+            m = run.manifest
+            data = m.dataset, m.dataset_fingerprint, m.protocol, m.split_fingerprint, m.seed
+            similarity = m.similarity, m.mirna_similarity, m.disease_similarity, m.similarity_params, m.leaky
+            newest[digest(data, similarity, m.predictor, m.params, m.tune, m.tune_params)] = run
+        return list(newest.values())
 
     def checkpoint(self, fingerprint: str, piece: Done | Tuned) -> None:
         facts = {name: value for name, value in vars(piece).items() if name != "ranks"}
@@ -106,17 +117,21 @@ class Store:
                 try:
                     with np.load(path) as saved:
                         facts, ranks = json.loads(saved["facts"].item()), saved.get("ranks")
-                except Exception as error:
-                    raise _damaged(path, error) from error
+                except (OSError, ValueError, EOFError, BadZipFile):
+                    continue  # its folds are simply run again
                 yield (
                     Tuned(**facts)
                     if ranks is None
                     else Done(ranks, facts["seconds"], Counter(facts["warnings"]))
                 )
 
-    def drop_checkpoints(self, fingerprint: str) -> None:
+    def start_afresh(self, fingerprint: str) -> None:
+        """For `--force`: drop the checkpoints, unless they are those of an interrupted `--force`."""
+        marker = self.run_folder(fingerprint) / "checkpoints" / "forced"
         with self.lock:
-            shutil.rmtree(self.run_folder(fingerprint) / "checkpoints", ignore_errors=True)
+            if not marker.exists():
+                shutil.rmtree(marker.parent, ignore_errors=True)
+                write_atomically(marker, b"")
 
     def record(self, arguments: Sequence[str], runs: Sequence[Run]) -> Command:
         name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}"
@@ -159,7 +174,8 @@ def _read_json(path: Path) -> dict[str, Any]:
 
 
 def _manifest(record: dict[str, Any]) -> Manifest:
-    return Manifest(**record | {"published": [Published(**figure) for figure in record["published"]]})
+    record["published"] = [Published(**figure) for figure in record["published"]]
+    return Manifest(**record)
 
 
 def _damaged(path: Path, error: Exception) -> InputError:

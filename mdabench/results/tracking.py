@@ -15,6 +15,7 @@ from typing import Any
 import pandas as pd
 
 from mdabench.core.arrays import digest
+from mdabench.core.errors import InputError
 from mdabench.results.leaderboard import leaderboard
 from mdabench.results.run import Manifest, Run
 from mdabench.results.store import Command, Store
@@ -51,13 +52,18 @@ def mirror(store: Store, command: Command, runs: Sequence[Run], board: pd.DataFr
             if name == command.id:
                 tracker.log(command, runs, board)
             else:
-                earlier = store.command(name)
-                kept = [Run(manifest, None) for manifest in earlier.failed]
-                failed = {run.manifest.fingerprint for run in kept}
-                kept += [store.load(run) for run in earlier.runs if run not in failed and store.has(run)]
-                if kept:
-                    tracker.log(earlier, kept, leaderboard(kept))
+                _log_earlier(tracker, name)
             marker.touch()
+
+
+def _log_earlier(tracker: "_Tracker", name: str) -> None:
+    try:
+        command = tracker.store.command(name)
+        runs = tracker.store.runs_of(command)
+    except InputError as error:  # deleted or damaged since: that must not stop all later logging
+        logging.getLogger("mdabench").warning("An earlier command is left out of MLflow. %s", error)
+        return
+    tracker.log(command, runs, leaderboard(runs))
 
 
 class _Tracker:
@@ -81,8 +87,8 @@ class _Tracker:
         artifacts = None if on_server else (self.store.folder / "mlartifacts").as_uri()
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME", EXPERIMENT)
         found = self.client.get_experiment_by_name(name)
-        if found and not os.environ.get("MLFLOW_TRACKING_URI") and found.artifact_location != artifacts:
-            # The folder was moved or copied, and an experiment's artifact path cannot be changed.
+        if found and not on_server and found.artifact_location != artifacts:
+            # An experiment's artifact path is fixed, and this one's is in another output folder.
             name = f"{name}-{digest(artifacts)[:6]}"
             found = self.client.get_experiment_by_name(name)
         if found and found.lifecycle_stage != "active":

@@ -16,6 +16,8 @@ from mdabench.results.store import Store
 from mdabench.workflows.plan import Planned, prepare
 from mdabench.workflows.progress import FoldProgress, tell
 
+_WARNINGS = 5  # a plugin that puts numbers in its warnings makes one for each fold
+
 
 def execute(
     planned: Sequence[Planned],
@@ -51,7 +53,7 @@ def _finish(pending: Sequence[Planned], store: Store, pool: Pool, force: bool, q
 
     for job in by_job:
         if force:
-            store.drop_checkpoints(job.fingerprint)
+            store.start_afresh(job.fingerprint)
         for piece in store.checkpoints(job.fingerprint):
             job.add(piece)
         job.save = partial(store.checkpoint, job.fingerprint)
@@ -72,5 +74,7 @@ def _as_run(planned: Planned) -> Run:
     table = pd.DataFrame(ranks).assign(pooled_share=pooled)
     table.insert(0, "mirna", np.array(dataset.mirnas, dtype=object)[ranks["row"]])
     table.insert(1, "disease", np.array(dataset.diseases, dtype=object)[ranks["column"]])
-    tuned = [{"folds": t.folds, "params": t.params} for t in sorted(job.tuned, key=lambda t: t.folds)]
-    return Run(replace(manifest, warnings=dict(job.warnings), tuned=tuned), table)
+    tuned = [
+        {"folds": t.folds, "params": job.settings[t.choice]} for t in sorted(job.tuned, key=lambda t: t.folds)
+    ]
+    return Run(replace(manifest, warnings=dict(job.warnings.most_common(_WARNINGS)), tuned=tuned), table)

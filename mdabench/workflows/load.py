@@ -129,13 +129,15 @@ def _instantiate(cls: Any, values: Mapping[str, Any]) -> Any:
         k: tuple(v) for k, v in values.items() if isinstance(v, list) and type(default_of(fields[k])) is tuple
     }
     try:
-        return cls(**{**values, **tuples})
+        option = cls(**{**values, **tuples})
+        option.check_ranges()  # its own __post_init__ may not have
     except InputError:
         raise
     except (ValueError, TypeError, AssertionError) as error:
         raise InputError(f"Bad parameter for {cls.name}: {error}") from error
     except Exception as error:
         raise PluginError(f"{cls.name} could not be set up: {describe_failure(error)}") from error
+    return option
 
 
 def select_model(selection: Selection, command: str = "predict") -> Model:

@@ -10,10 +10,10 @@ import cloudpickle
 from mdabench.config.compose import is_plain
 from mdabench.config.sweep import Choice
 from mdabench.core.arrays import digest
-from mdabench.core.errors import InputError, MissingInformation, unknown_name
+from mdabench.core.errors import InputError, MissingInformation, PluginError, unknown_name
 from mdabench.core.interfaces import YARDSTICK
 from mdabench.core.parameters import Option, default_of
-from mdabench.evaluation.fit import checked_scores
+from mdabench.evaluation.fit import checked_scores, describe_failure
 from mdabench.evaluation.job import Job
 from mdabench.evaluation.protocols import Protocol, Split
 from mdabench.evaluation.tuning import Nested
@@ -39,7 +39,15 @@ def plan(builder: Builder) -> list[Planned]:
     runs: dict[str, Planned] = {}
     for model in builder.models():
         for own in (builder.model(replace(model.setting, predictor=yardstick)), model):
-            run = planner.plan(own)
+            try:
+                run = planner.plan(own)
+            except (InputError, PluginError):
+                raise
+            except Exception as error:
+                raise PluginError(
+                    f"{own.predictor.name} could not be planned; check its published, search_space and "
+                    f"input_files. {describe_failure(error)}"
+                ) from error
             runs.setdefault(run.manifest.fingerprint, run)
     return list(runs.values())
 
@@ -92,13 +100,9 @@ class _Planner:
                 if not is_plain(value)
             ],
             self.sources.of_harness(),
-            self.sources.of_class(type(predictor)),
-            self.sources.of_files(predictor.input_files()),
+            self.sources.of_plugin(predictor),
             # A predictor may ask for any similarity by name.
-            {
-                name: self.sources.of_class(type(plugin))
-                for name, plugin in model.context.similarities.items()
-            },
+            {name: self.sources.of_plugin(plugin) for name, plugin in model.context.similarities.items()},
         )
         bench = self._bench(model, protocol, split)
         job = Job(

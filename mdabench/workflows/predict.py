@@ -147,7 +147,7 @@ def _match_evidence(model: Model, evidence: Sequence[str | Path]) -> tuple[dict[
     """Each source's cells, and a note of how well its names matched."""
     dataset = model.dataset
     known = known_with_twins(dataset)
-    sources, notes = {}, []
+    sources, notes = {}, list[str]()
     for source in dict.fromkeys(evidence):
         pair_list = _read_evidence(model, source)
         match = match_pairs(dataset, pair_list)

@@ -1,5 +1,6 @@
 """Fingerprints of the code that decides a run's result, and the versions that it ran on."""
 
+import ast
 import platform
 import sys
 import time
@@ -7,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points, version
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -15,11 +17,14 @@ import cloudpickle
 import mdabench
 from mdabench.core.arrays import digest
 from mdabench.core.hooks import STARTED
+from mdabench.core.parameters import Option
 
+_INSTALLED = {"site-packages", "dist-packages"}
 _HARNESS = Path(mdabench.__file__).parent
 # Metrics are recomputed from the ranks table every time, so a change to them needs no refit.
 _HARNESS_SOURCES = (
     "algebra.py",
+    "exchange.py",
     "core/training.py",
     *(f"evaluation/{name}.py" for name in ("fit", "job", "ranking", "shortcut", "tuning", "worker")),
 )
@@ -30,36 +35,48 @@ class Sources:
     """Reads each file once a command."""
 
     _digests: dict[Path, str] = field(default_factory=dict)
+    _imports: dict[Path, set[str]] = field(default_factory=dict)
     _classes: dict[type, str] = field(default_factory=dict)
 
     def of_harness(self) -> str:
-        return self.of_files(_HARNESS / name for name in _HARNESS_SOURCES)
+        return self._of_files(_HARNESS / name for name in _HARNESS_SOURCES)
 
-    def of_class(self, cls: type) -> str:
-        """Of the package (or lone file) that defines a plugin, and of others' code that it imports."""
+    def of_plugin(self, plugin: Option) -> str:
+        """Of its package (or lone file), the code other than libraries that this imports, and its inputs."""
+        cls = type(plugin)
         if cls not in self._classes:
-            parts = [self._of_definition(base) for base in cls.__mro__ if not _is_library(base.__module__)]
-            self._classes[cls] = digest(parts)
-        return self._classes[cls]
-
-    def of_files(self, paths: Iterable[Path]) -> str:
-        return digest([self._of_path(Path(path)) for path in paths])
+            self._classes[cls] = digest([self._of_definition(base) for base in cls.__mro__])
+        return digest(self._classes[cls], self._of_files(plugin.input_files()))
 
     def _of_definition(self, cls: type) -> str:
         module = sys.modules.get(cls.__module__)
-        if (
-            cls.__module__ == "__main__"
-            or "<locals>" in cls.__qualname__
-            or not getattr(module, "__file__", None)
-        ):
+        package = cls.__module__.partition(".")[0]
+        if package == "__main__" or "<locals>" in cls.__qualname__ or module is None:
             # A script's or notebook's class may depend on variables around it; its pickle holds those too.
             return digest(cloudpickle.dumps(cls))
-        files = sorted(_files_behind(cls.__module__.partition(".")[0]))
+        # A plugin file has no spec. Every command runs it afresh, so it is never stale.
+        afresh = [] if module.__spec__ else [Path(str(module.__file__))]
+        files = self._with_imports(afresh or _own_files(package) or _defining_file(module))
         # A module edited while this process runs may not be the code in memory, so no other process may
-        # reuse the result. A plugin file itself is run afresh by every command.
-        afresh = Path(str(module.__file__)) if module and module.__spec__ is None else None
-        edited = any(STARTED < file.stat().st_mtime <= time.time() for file in files if file != afresh)
-        return digest(self.of_files(files), STARTED if edited else None)
+        # reuse the result.
+        edited = any(STARTED < file.stat().st_mtime <= time.time() for file in files if file not in afresh)
+        return digest(sorted(map(self._of_path, files)), STARTED if edited else None)
+
+    def _with_imports(self, start: list[Path]) -> set[Path]:
+        files, packages, waiting = set(start), set[str](), list(start)
+        while waiting:
+            file = waiting.pop()
+            if file not in self._imports:
+                self._imports[file] = _imported_by(file)
+            for package in self._imports[file] - packages:
+                packages.add(package)
+                new = set(_own_files(package)) - files
+                files |= new
+                waiting += new
+        return files
+
+    def _of_files(self, paths: Iterable[Path]) -> str:
+        return digest([self._of_path(Path(path)) for path in paths])
 
     def _of_path(self, path: Path) -> str:
         if path not in self._digests:
@@ -71,37 +88,31 @@ class Sources:
         return self._digests[path]
 
 
-def _files_behind(package: str) -> set[Path]:
-    """A package's source files, and those of every non-library package that its modules import."""
-    files: set[Path] = set()
-    seen, waiting = set(), [package]
-    while waiting:
-        name = waiting.pop()
-        if name in seen or name not in sys.modules:
-            continue
-        seen.add(name)
-        top = sys.modules[name]
-        if hasattr(top, "__path__"):
-            files |= {file for folder in top.__path__ for file in Path(folder).rglob("*.py")}
-        elif getattr(top, "__file__", None):
-            files.add(Path(str(top.__file__)))
-        for module in [m for key, m in list(sys.modules.items()) if key.partition(".")[0] == name]:
-            for value in list(vars(module).values()):
-                origin = (
-                    value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-                )
-                if isinstance(origin, str) and not _is_library(origin):
-                    waiting.append(origin.partition(".")[0])
-    return files
+def _imported_by(file: Path) -> set[str]:
+    """The top-level packages that a file imports anywhere, also inside functions."""
+    try:
+        nodes = list(ast.walk(ast.parse(file.read_bytes())))
+    except (SyntaxError, ValueError):  # compiled, or never imported: its bytes still count
+        return set()
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    return {name.partition(".")[0] for name in names}
 
 
-def _is_library(module: str) -> bool:
-    """The standard library, the harness, and installed packages that are not plugins."""
-    top = module.partition(".")[0]
-    if top == "mdabench" or (top in sys.stdlib_module_names and top != "__main__"):
-        return True
-    installed = "-packages" in str(getattr(sys.modules.get(top), "__file__", ""))
-    return installed and top not in _plugin_packages()
+def _own_files(package: str) -> list[Path]:
+    """A package's sources. None for the standard library, the harness, and installed non-plugins."""
+    if package in ("mdabench", "__main__") or package in sys.stdlib_module_names:
+        return []
+    spec = find_spec(package)
+    places = [Path(p) for p in spec.submodule_search_locations or [spec.origin or ""] if p] if spec else []
+    own = [p for p in places if package in _plugin_packages() or not _INSTALLED.intersection(p.parts)]
+    return [file for place in own for file in (place.rglob("*.py") if place.is_dir() else [place])]
+
+
+def _defining_file(module: ModuleType) -> list[Path]:
+    """For a class of an installed package with no entry point."""
+    file = getattr(module, "__file__", None)
+    return [Path(file)] if file and not module.__name__.startswith("mdabench.") else []
 
 
 @cache

@@ -97,6 +97,18 @@ def test_only_what_ignores_the_pairs_is_reused_across_folds(dataset):
         full.derived(lambda matrix: matrix * full.associations.sum(), "disease")
 
 
+def in_a_list(matrix):
+    return [np.zeros(3)]
+
+
+def test_a_fold_cannot_leave_anything_in_the_cache(dataset):
+    full = training(dataset)
+    full.without(0, 0).derived(in_a_list, "disease")[0] += 1
+    assert not full.without(0, 1).derived(in_a_list, "disease")[0].any()
+    with pytest.raises(ValueError, match="read-only"):
+        full.derived(np.linalg.eigh, "disease").eigenvalues[0] = 1
+
+
 @pytest.mark.parametrize("peek", [lambda t: t.associations, lambda t: t.similarity("gip", "mirna")])
 def test_a_fixed_similarity_is_given_no_pairs(dataset, peek):
     @dataclass

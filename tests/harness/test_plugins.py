@@ -14,6 +14,8 @@ BAD = {
     "return train.associations + np.inf": "returned infinity",
     "return train.associations.T": "returned shape (20, 30), not (30, 20)",
     "return train.associations * 1j": "complex",
+    "import pandas as pd; return pd.DataFrame(train.associations, train.mirnas)[::-1]": "not in the order",
+    "train.side_information.families.clear()": "mappingproxy",
     "return None": "NoneType",
     "train.associations[0, 0] = 1": "wrote to its input",
     "train.disease_similarity[:] = 0": "wrote to its input",
@@ -127,6 +129,33 @@ def test_one_job_and_two_agree_for_the_default_five(tmp_path):
     assert len(one) == 5
     for name in one:
         pd.testing.assert_frame_equal(one[name].ranks, two[name].ranks, check_exact=True)
+
+
+def test_what_cannot_reach_a_worker_stops_nothing_else(tmp_path, capsys):
+    body = """
+        import threading
+        LOCK = threading.Lock()
+
+        @dataclass
+        class Locked(Predictor):
+            def score(self, train): return LOCK
+
+        @dataclass
+        class Unused(Similarity):
+            def compute(self, train, side): return LOCK
+    """
+    runs = run(tmp_path, *SMALL, "protocol=kfold", "predictor=locked", plugins=plugin_file(tmp_path, body))
+    assert "'unused' must" in capsys.readouterr().err
+    assert "cannot be pickled" in runs["locked"].manifest.status
+    assert runs["popularity"].manifest.status == "ok"
+
+
+def test_ranges_hold_for_a_plain_dataclass(tmp_path):
+    file = plugin_file(
+        tmp_path, "@dataclass\nclass M:\n  a: float = parameter(1.0, above=0)\n  def score(s, t): ..."
+    )
+    with pytest.raises(InputError, match="above 0"):
+        run(tmp_path, "predictor=m", "m.a=-1", plugins=file)
 
 
 def test_the_yardstick_cannot_be_replaced(tmp_path):

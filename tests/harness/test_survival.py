@@ -212,7 +212,9 @@ def test_a_finished_run_is_repeated_only_after_a_change(plugin):
 
 
 def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
-    body = "from my_formula import f\n@dataclass\nclass Own(Predictor):\n  def score(self, t): return f(t)"
+    body = (
+        "@dataclass\nclass Own(Predictor):\n  def score(self, t): import my_formula; return my_formula.f(t)"
+    )
     file, found = plugin_file(tmp_path, body), set()
     for formula in ("t.associations", "t.associations", "-t.associations"):
         (tmp_path / "my_formula.py").write_text(f"def f(t): return {formula}")
@@ -223,6 +225,42 @@ def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
     code = f"from helpers import *; print({fingerprint})"
     fresh = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
     assert fresh.strip() not in found
+
+
+INTERRUPTING = """
+    @dataclass
+    class Stops(Predictor):
+        shape: tuple = (1, 2)
+        search_space = {"shape": [(1, 2), (2, 1)]}
+
+        def score(self, train):
+            log = Path(__file__).with_name("fits")
+            log.write_text(log.read_text() + "x ")
+            if len(log.read_text().split()) == int(os.environ.get("STOP_AT", 0)):
+                raise KeyboardInterrupt
+            return {self.shape: train.mirna_similarity ** self.shape[0]}[self.shape] @ train.associations
+"""
+
+
+def test_a_forced_and_tuned_run_resumes(plugin, monkeypatch):
+    file, out = plugin_file(plugin.parent, INTERRUPTING), plugin.parent / "out"
+    options = [*SMALL, "predictor=stops", "tune=nested", "protocol=kfold"]
+    whole = run(out, *options, plugins=file)["stops"]
+    assert len(fits(plugin)) == 35  # in each of 5 folds, 2 settings x 3 inner folds, and the fold itself
+    monkeypatch.setenv("STOP_AT", str(35 + 33))
+    with pytest.raises(KeyboardInterrupt):
+        run(out, *options, plugins=file, force=True)
+    resumed = run(out, *options, plugins=file, force=True)["stops"]
+    assert len(fits(plugin)) == 35 + 33 + 3
+    pd.testing.assert_frame_equal(resumed.ranks, whole.ranks)
+
+
+def test_only_the_newest_code_is_reported(plugin):
+    out = plugin.parent / "out"
+    run(out, *OPTIONS, "protocol=kfold", plugins=plugin)
+    plugin.write_text(plugin.read_text().replace("+ noise", "- noise"))
+    newest = run(out, *OPTIONS, "protocol=kfold", plugins=plugin)
+    assert [r.manifest for r in Store(out).all_runs()] == [r.manifest for r in newest.values()]
 
 
 def test_a_damaged_or_newer_record_is_named(tmp_path):

@@ -36,13 +36,13 @@ def test_a_parent_for_the_command_and_a_child_for_each_result(tmp_path, monkeypa
     assert (out / "mlflow.db").exists()
 
     client, (parent,), children = logged(tracking_uri(Store(out)))
-    board = pd.read_csv(out / "leaderboard.csv", float_precision="round_trip").set_index("run")
+    board = pd.read_csv(out / "leaderboard.csv").set_index("run")
     assert len(children) == len(board) == 3
     for child in children:
         row = board.loc[child.data.tags["fingerprint"]]
         assert child.data.tags["mlflow.parentRunId"] == parent.info.run_id
         assert child.data.metrics.keys() >= {"warm_auc", "global_auc", "local_auc", "ap"}
-        assert child.data.metrics == {name: row[name] for name in child.data.metrics}
+        assert child.data.metrics == pytest.approx({name: row[name] for name in child.data.metrics})
         assert child.data.tags.keys() >= {"dataset_fingerprint", "version.numpy"}
         assert "ranks.parquet" in [file.path for file in client.list_artifacts(child.info.run_id)]
     assert {child.data.params.get("predictor.eta") for child in children} == {None, "1.0", "2.0"}

@@ -1,0 +1,23 @@
+"""The whole harness on hmdd2, against values from independent float64 code."""
+
+import pytest
+
+from helpers import run
+from mdabench.results.leaderboard import leaderboard
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected", "tolerance"),
+    [
+        ("predictor=popularity", {"global_auc": 0.9193, "local_auc": 0.8353, "pooled_auc": 0.9193}, 0.001),
+        ("predictor=rlsmda", {"global_auc": 0.8706, "local_auc": 0.8298, "pooled_auc": 0.8706}, 0.001),
+        ("predictor=dlrmc protocol=kfold", {"warm_auc": 0.913, "degree_matched_auc": 0.694}, 0.007),
+        ("predictor=popularity protocol=new_disease", {"local_auc": 0.8353}, 0.003),
+        ("predictor=popularity protocol=new_mirna", {"local_auc": 0.8696}, 0.001),
+        ("predictor=dlrmc protocol=temporal", {"global_auc": 0.744, "ap": 0.175, "test_pairs": 7958}, 0.005),
+    ],
+)
+def test_reference_values(real_data, tmp_path, overrides, expected, tolerance):
+    *_, last = run(tmp_path, "dataset=hmdd2", *overrides.split()).values()
+    row = leaderboard([last]).iloc[0]
+    assert {name: row[name] for name in expected} == pytest.approx(expected, abs=tolerance)
