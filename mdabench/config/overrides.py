@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from numbers import Integral
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -47,11 +48,16 @@ def overrides_of(selection: Selection, catalog: Catalog) -> Overrides:
     for key, options in selection.options.items():
         if not options:
             raise InputError(f"The list for '{key}' is empty.")
-        values = [option if key == "seed" else catalog.adopt(key, option) for option in options]
+        values = [_whole(option) if key == "seed" else catalog.adopt(key, option) for option in options]
         overrides[key] = [*overrides.get(key, []), *values]
     for key, value in selection.literals.items():
         overrides[key] = [value.replace("${", "\\${") if isinstance(value, str) else value]
     return overrides
+
+
+def _whole(seed: object) -> object:
+    """NumPy's integers count too."""
+    return int(seed) if isinstance(seed, Integral) else seed
 
 
 def _values(override: Override, catalog: Catalog) -> list[Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from mdabench.core.errors import unknown_name
+from mdabench.core.errors import InputError
 
 GROUPS = ("dataset", "similarity", "protocol", "predictor", "tune")
 
@@ -43,10 +43,15 @@ class Keywords(TypedDict, total=False):
 def select(*overrides: str | Sequence[str], **keywords: Unpack[Keywords]) -> Selection:
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
     for key in given.keys() - inspect.get_annotations(Keywords).keys():
-        raise unknown_name("keyword", key, inspect.get_annotations(Keywords))
+        raise TypeError(f"unexpected keyword '{key}'. Give parameters as overrides, as in 'dlrmc.beta=1'.")
     options = {key: _as_list(given[key]) for key in (*GROUPS, "experiment", "seed") if key in given}
     literals = dict(given.get("literals", {}))
     if "data" in given:
+        if not isinstance(given["data"], str | Path | Mapping):
+            raise InputError(
+                f"data must be a file, not a {type(given['data']).__name__}. "
+                "Save it as CSV, or pass dataset=mdabench.Dataset(associations, mirnas, diseases)."
+            )
         data = given["data"] if isinstance(given["data"], Mapping) else {"path": given["data"]}
         options["dataset"] = [*options.get("dataset", []), "file"]
         literals |= {f"file.{key}": value for key, value in data.items()}

@@ -64,6 +64,10 @@ def expand(catalog: Catalog, overrides: Overrides, command: str = "compare") -> 
         for experiment in overrides.get("experiment", [None]):
             chosen = {} if experiment is None else {"experiment": str(experiment)}
             base = compose_with(catalog, chosen)
+            if "experiment" in base:
+                raise InputError(
+                    f"experiment/{experiment}.yaml needs '# @package _global_' as its first line."
+                )
             for texts in cast(list[Any], OmegaConf.to_container(base.sweeps)):
                 merged = parse(texts.split() if isinstance(texts, str) else texts, catalog) | overrides
                 options = _compose_options(catalog, base, chosen, merged, command)

@@ -50,9 +50,9 @@ def is_counter(cells: Sequence[str]) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    """Empty, a word for empty, a comment, or a spreadsheet error such as #N/A."""
+    """Empty, a word for empty, a rule, a comment, or a spreadsheet error such as #N/A."""
     text = tidy(cell).lower()
-    return text in _MISSING or text.startswith("#")
+    return text in _MISSING or not text.strip("-:") or text.startswith("#")
 
 
 def is_total(cell: str) -> bool:

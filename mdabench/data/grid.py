@@ -42,6 +42,9 @@ def _parse(table: Table, log: Log) -> Grid:
     rows = [_trim(row) for row in _names_first(table, log)]
     header, start = _find_header(table, rows)
     log.leave_out("above the matrix", [table.place(index) for index in range(start) if index != header])
+    # pandas calls both its totals "All". One alone may be the leukaemia.
+    if header is not None and rows[header][-1:] == rows[-1][:1] == ["All"]:
+        rows[header][-1] = rows[-1][0] = "Total"
     totals = [index for index in range(start, len(rows)) if rows[index] and is_total(rows[index][0])]
     log.leave_out("of totals", [table.place(index) for index in totals])
     end = len(rows)

@@ -102,4 +102,8 @@ def _suggestions(query: str, names: Sequence[str], side: Side, count: int = 5) -
     as_typed = {_plain(name): tidy(name) for name in names}
     alike = [as_typed[k] for k in get_close_matches(_plain(query), as_typed, n=count, cutoff=0.7)]
     alike += [spelling[k] for k in get_close_matches(key(query), spelling, n=count, cutoff=0.7)]
-    return list(dict.fromkeys([spelling[k] for k in holding] + alike))[:count]
+    # One word may be right where the other is mistyped, as in "lung cancr".
+    sharing = sorted((k for k in spelling if set(words) & set(k.split())), key=len)
+    return list(dict.fromkeys([spelling[k] for k in holding] + alike + [spelling[k] for k in sharing]))[
+        :count
+    ]

@@ -14,6 +14,7 @@ from mdabench.data.log import NOUNS, Log, count, quoted
 from mdabench.data.name_files import NameList
 from mdabench.data.names import name_key
 from mdabench.data.options import FileOptions
+from mdabench.data.several import refuse_mirnas_across, split_cells
 from mdabench.data.table import Table
 
 
@@ -26,7 +27,12 @@ def read_pairs(table: Table, name_lists: Mapping[Side, NameList], options: FileO
     }
     rows = _complete_rows(table, columns, cells, log)
     _check_width(table, columns, rows)
-    listing = {side: _axis([cells[side][row] for row in rows]) for side in SIDES}
+    names: dict[Side, list[str]] = {side: [cells[side][row] for row in rows] for side in SIDES}
+    if options.mirna_column is None:
+        refuse_mirnas_across(table, columns, rows)
+    if not options.keep_names:
+        rows, names = split_cells(rows, names, log)
+    listing = {side: _axis(names[side]) for side in SIDES}
     numbered = [side for side in SIDES if _is_numbered(listing, side, name_lists, options)]
     numbers = {side: _numbers(table, listing[side], rows) for side in numbered}
     bases = _index_bases(table, numbers, name_lists, options, log)
@@ -62,6 +68,9 @@ def _complete_rows(table: Table, columns: Columns, cells: Mapping[Side, list[str
             left_out["of totals"].append(index)
         else:
             rows.append(index)
+    if cues.share(table.samples.get(columns.mirna, []), cues.is_mirna) > 0.5:
+        while rows and " " in mirnas[rows[-1]].strip() and not any(map(cues.is_name, table.rows[rows[-1]])):
+            left_out["below the table"].append(rows.pop())
     for reason, indices in left_out.items():
         log.leave_out(reason, [f"{table.place(index)}: {quoted(table.rows[index])}" for index in indices])
     total = len(table.rows) - columns.start

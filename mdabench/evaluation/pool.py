@@ -1,10 +1,15 @@
 """Where tasks run: joblib's local processes, or its Dask backend."""
 
+import io
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
+from weakref import WeakValueDictionary
 
+import cloudpickle
 import joblib
 
 from mdabench.core.errors import InputError
@@ -13,6 +18,7 @@ from mdabench.core.errors import InputError
 @dataclass(frozen=True)
 class Pool:
     workers: int
+    dumps: Callable[[object], bytes] = cloudpickle.dumps
     share: Callable[[bytes], object] = bytes
     """Turns bytes that many tasks need into what each should be given in their place."""
 
@@ -24,12 +30,35 @@ def open_pool(jobs: int | None, scheduler: str | None = None) -> Iterator[Pool]:
         raise InputError(f"--jobs must be at least 1, or -1 for all cores, not {jobs}.")
     if scheduler is None:
         with joblib.parallel_config("loky", inner_max_num_threads=1):
-            yield Pool(joblib.effective_n_jobs(jobs or -1))
+            count = joblib.effective_n_jobs(jobs or -1)
+            yield Pool(count, cloudpickle.dumps if count > 1 else _dumps_for_this_process)
         return
     with _connect(scheduler) as client, joblib.parallel_config(_dask_backend(client)):
         client.wait_for_workers(1)  # on a batch system they may still be queued
         # Scattered data dies with its worker; the result of a task, the scheduler can make again.
-        yield Pool(joblib.effective_n_jobs(-1), lambda data: client.submit(bytes, data))
+        yield Pool(joblib.effective_n_jobs(-1), share=lambda data: client.submit(bytes, data))
+
+
+def _dumps_for_this_process(value: object) -> bytes:
+    """Copies data but not code: loading a script's class where it was defined would overwrite its methods."""
+    buffer = io.BytesIO()
+    _KeepsCode(buffer, pickle.HIGHEST_PROTOCOL).dump(value)
+    return buffer.getvalue()
+
+
+_CODE: WeakValueDictionary[int, Any] = WeakValueDictionary()
+
+
+def _code(number: int) -> Any:
+    return _CODE[number]
+
+
+class _KeepsCode(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, type | FunctionType) and value is not _code:
+            _CODE[id(value)] = value
+            return _code, (id(value),)
+        return super().reducer_override(value)
 
 
 def _connect(scheduler: str) -> Any:

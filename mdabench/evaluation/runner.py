@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-import cloudpickle
 import joblib
 
 from mdabench.core.arrays import digest
@@ -77,7 +76,7 @@ class Runner:
 
         @lru_cache(maxsize=2)
         def shared(bench: worker.Bench) -> tuple[str, object]:
-            data = cloudpickle.dumps(bench)
+            data = self.pool.dumps(bench)
             return digest(data), self.pool.share(data)
 
         def calls() -> Iterator[Any]:
@@ -89,11 +88,11 @@ class Runner:
                     sent[ticket := next(tickets)] = task
                     # Bytes reach any worker as they are; joblib would scatter or memory-map other things.
                     try:
-                        model = cloudpickle.dumps((task.predictor, job.seed))
+                        model = self.pool.dumps((task.predictor, job.seed))
                     except Exception as error:
                         job.failure = f"{job.name} failed: it cannot be pickled for the workers ({error})"
                         break
-                    call = cloudpickle.dumps((task.function, task.arguments))
+                    call = self.pool.dumps((task.function, task.arguments))
                     yield joblib.delayed(_ticketed)(ticket, *shared(job.bench), model, call)
 
         with closing(self._results(calls())) as results:

@@ -12,6 +12,7 @@ from mdabench.core.arrays import Vector
 
 RESAMPLES = 1000
 LEVEL = 0.05
+MIN_PAIRS = 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Bootstrap:
         return Resampled(value, self._sums(centred)[drawn] / self.totals[drawn], centred / len(values))
 
     def estimate(self, sample: Resampled) -> Estimate:
-        if min(self.shape) < 2:  # Resampling one disease says nothing about others.
+        # Resampling one disease says nothing about others, and a handful of pairs misses the rare hard ones.
+        if min(self.shape) < 2 or len(self.counts) < MIN_PAIRS:
             return Estimate(sample.value)
         error, freedom = self._standard_error(sample), max(self.effective - 1, 1)
         margin = float(scipy.special.stdtrit(freedom, 1 - LEVEL / 2)) * error

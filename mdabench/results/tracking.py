@@ -104,8 +104,9 @@ class _Tracker:
         for record, run in records.items():
             if record not in logged or logged[record].status == "RUNNING":
                 tags = {_RECORD_TAG: record, "mlflow.parentRunId": parent}
-                child = self._open(logged.get(record), run.manifest.predictor, tags)
-                self._fill(child, run.manifest, rows.loc[run.manifest.fingerprint])
+                row = rows.loc[run.manifest.fingerprint]
+                child = self._open(logged.get(record), str(row["label"])[:200], tags)
+                self._fill(child, run.manifest, row)
         if command.id == self.store.command_ids()[-1]:  # the files are the last command's
             self._upload(parent, self.store.folder, "leaderboard.csv", "report.html")
         self.client.log_dict(parent, {"arguments": command.arguments, "runs": command.runs}, "command.json")

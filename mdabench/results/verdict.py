@@ -106,7 +106,7 @@ def _gap(entry: Entry, column: str, whom: str = "") -> str:
         return "level with it"
     text = f"{abs(difference):.4f} {'ahead' + whom if difference > 0 else 'behind'}"
     if pd.isna(p):
-        return f"{text}, on too few miRNAs or diseases for a test"
+        return f"{text}, on too few pairs, miRNAs or diseases for a test"
     judged = "a clear gap" if p < LEVEL else "within noise"
     relation = "p < 0.001" if p < 0.001 else f"p = {p_text(p)}"
     return f"{text}, {judged} (interval {entry.interval(column, '+.4f')}, {relation})"

@@ -173,7 +173,7 @@ def load_dataset(name: str | Path | None = None, *overrides: str, **keywords: Un
     """A dataset by name, as in `load_dataset("hmdd2")`, or from a file, as in `load_dataset("pairs.csv")`."""
     if isinstance(name, str) and "=" in name and not Path(name).exists():
         overrides = (name, *overrides)
-    elif name is not None and (isinstance(name, Path) or Path(name).suffix):
+    elif name is not None and (not isinstance(name, str) or Path(name).suffix):
         keywords["data"] = name
     elif name is not None:
         keywords["dataset"] = name

@@ -148,6 +148,11 @@ def _open_space(model: Model) -> dict[str, Any]:
 def _manifest(model: Model, protocol: Protocol, split: Split, tune: Option, is_tuned: bool) -> Manifest:
     dataset, predictor, preset = model.dataset, model.predictor, model.context.preset
     in_use = [model.context.similarities[name] for name in (preset.mirna, preset.disease)]
+    notes, chosen = [*dataset.notes, *split.notes], model.setting.similarity.label
+    if dataset.default_similarity not in (None, chosen):
+        notes.append(
+            f"similarity={chosen} ran in place of this dataset's default, {dataset.default_similarity}."
+        )
     return Manifest(
         fingerprint="",
         dataset=dataset.name,
@@ -157,7 +162,7 @@ def _manifest(model: Model, protocol: Protocol, split: Split, tune: Option, is_t
         mirnas=dataset.shape[0],
         diseases=dataset.shape[1],
         pairs=dataset.pairs,
-        notes=[*dataset.notes, *split.notes],
+        notes=notes,
         similarity=model.setting.similarity.label,
         mirna_similarity=preset.mirna,
         disease_similarity=preset.disease,

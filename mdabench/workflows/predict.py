@@ -79,10 +79,13 @@ def run_prediction(
         raise InputError("--isolated erases the pairs of one --disease or --mirna; it cannot go with --all.")
     if top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
+    store = Store(out)
+    for path in [*evidence, *(value for value in selection.literals.values() if isinstance(value, str))]:
+        if Path(path).resolve() in (store.folder / "candidates.csv", store.folder / "candidates_hits.csv"):
+            raise InputError(f"The result would overwrite its input, {path}. Choose another --out.")
     model = select_model(selection)
     asked = queries(model.dataset, diseases, mirnas, isolated)
     sources, evidence_notes = _match_evidence(model, evidence)
-    store = Store(out)
     store.create()
 
     shared = None if isolated else _fit(model, asked[0])

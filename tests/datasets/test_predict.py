@@ -197,3 +197,11 @@ def test_a_name_with_a_comma_on_real_data(real_data, tmp_path):
     name = ["--disease", "Carcinoma, Hepatocellular"]
     assert main(["predict", "dataset=hmdd2", "predictor=rlsmda", *name, "--out", str(tmp_path)]) == 0
     assert pd.read_csv(tmp_path / "candidates.csv")["disease"].tolist() == ["Carcinoma Hepatocellular"] * 50
+
+
+def test_the_result_never_overwrites_an_input(tmp_path):
+    evidence = tmp_path / "candidates.csv"
+    evidence.write_text("kept")
+    with pytest.raises(mdabench.InputError, match="overwrite"):
+        mdabench.predict(all=True, evidence=evidence, out=tmp_path)
+    assert evidence.read_text() == "kept"

@@ -96,6 +96,10 @@ def test_own_yaml_files(tmp_path):
     assert found.predictor.values.items() >= {"beta": 4, "lambda_mirna": 2}.items()
     assert found.protocol.values["folds"] == 3
 
+    (folder / "experiment/mine.yaml").write_text("sweeps: [protocol=kfold]")
+    with pytest.raises(InputError, match="@package _global_"):
+        settings("experiment=mine", config_dir=folder)
+
     (folder / "predictor/strong.yaml").write_text("defaults: [dlrmc, _self_]\nbeat: 4")
     with pytest.raises(InputError, match="beat"):
         settings("predictor=strong", config_dir=folder)

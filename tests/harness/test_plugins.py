@@ -1,4 +1,8 @@
+import os
+import subprocess
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -144,7 +148,9 @@ def test_what_cannot_reach_a_worker_stops_nothing_else(tmp_path, capsys):
         class Unused(Similarity):
             def compute(self, train, side): return LOCK
     """
-    runs = run(tmp_path, *SMALL, "protocol=kfold", "predictor=locked", plugins=plugin_file(tmp_path, body))
+    runs = run(
+        tmp_path, *SMALL, "protocol=kfold", "predictor=locked", plugins=plugin_file(tmp_path, body), jobs=2
+    )
     assert "'unused' must" in capsys.readouterr().err
     assert "cannot be pickled" in runs["locked"].manifest.status
     assert runs["popularity"].manifest.status == "ok"
@@ -162,6 +168,27 @@ def test_the_yardstick_cannot_be_replaced(tmp_path):
     file = plugin_file(tmp_path, "@dataclass\nclass Popularity(Predictor):\n  def score(self, train): ...")
     with pytest.raises(InputError, match="already taken"):
         load_registry([file])
+
+
+def test_a_scripts_class_follows_its_variables_from_call_to_call(tmp_path):
+    script = f"""
+        from helpers import run
+
+        @dataclass
+        class Signed(Predictor):
+            power: float = 1.0
+
+            def score(self, train):
+                return SIGN * train.mirna_similarity**self.power @ train.associations
+
+        for jobs in (1, 2):
+            for SIGN in (1, -1):
+                runs = run({str(tmp_path)!r}, "protocol=kfold", predictor=Signed(2), jobs=jobs, force=True)
+                print(np.sign(runs["signed"].ranks.score.sum()))
+    """
+    tests = {"PYTHONPATH": str(Path(__file__).parents[1])}
+    printed = subprocess.check_output([sys.executable, plugin_file(tmp_path, script)], env=os.environ | tests)
+    assert list(map(float, printed.split())) == [1, -1, 1, -1]
 
 
 def test_python_objects_and_warnings(tmp_path):

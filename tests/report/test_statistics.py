@@ -54,9 +54,14 @@ def test_one_disease_gives_no_interval():
     assert np.isnan([found.low, found.high, found.p]).all()
 
 
-def test_three_pairs_that_agree_prove_nothing():
-    bootstrap = Bootstrap(["a", "b", "c"], ["x", "y", "z"])
-    assert bootstrap.estimate(bootstrap.resample(np.full(3, 0.25))).p == 0.25
+def test_a_handful_of_pairs_gets_no_interval():
+    bootstrap = Bootstrap(range(19), range(19))
+    assert np.isnan(bootstrap.estimate(bootstrap.resample(np.linspace(0, 1, 19))).low)
+
+
+def test_three_diseases_that_agree_prove_nothing():
+    bootstrap = Bootstrap(range(30), [0, 1, 2] * 10)
+    assert bootstrap.estimate(bootstrap.resample(np.full(30, 0.25))).p == 0.25
 
 
 def test_holm_by_hand():
