@@ -93,7 +93,9 @@ class _Tracker:
             found = self.client.get_experiment_by_name(name)
         if found and found.lifecycle_stage != "active":
             self.client.restore_experiment(found.experiment_id)
-        return str(found.experiment_id if found else self.client.create_experiment(name, artifacts))
+        # Without this tag the UI opens on its pages for language models, not on the runs.
+        kind = {"mlflow.experimentKind": "custom_model_development"}
+        return str(found.experiment_id if found else self.client.create_experiment(name, artifacts, kind))
 
     def log(self, command: Command, runs: Sequence[Run], board: pd.DataFrame) -> None:
         records = {digest(run.manifest.fingerprint, run.manifest.finished): run for run in runs}
