@@ -50,7 +50,7 @@ def scaling():
         yield {
             "mdabench ...": f"`{arguments}`",
             "Time": f"{seconds:.1f} s",
-            "Peak memory": f"{gigabytes:.2f} GB",
+            "Peak memory": f"{gigabytes:.2f} GB" if seconds > 1 else "too brief to sample",
         }
 
 

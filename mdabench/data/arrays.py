@@ -26,9 +26,10 @@ def read_array(path: Path, variable: str | None, how_to_choose: str) -> Table:
         variable = _choose(path, shapes, variable, how_to_choose)
         source = f"{path}, variable {variable!r}" if len(shapes) > 1 else str(path)
         check_cells(source, math.prod(shapes[variable]))
-        values = (
-            scipy.io.loadmat(path, variable_names=[variable])[variable] if is_mat else _load(path, variable)
-        )
+        if is_mat:
+            values = scipy.io.loadmat(path, variable_names=[variable], spmatrix=False)[variable]
+        else:
+            values = _load(path, variable)
     except InputError:
         raise
     except NotImplementedError:

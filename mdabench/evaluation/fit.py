@@ -44,7 +44,7 @@ def describe_failure(error: BaseException) -> str:
     message = " ".join(str(error).split())
     if isinstance(error, PluginError | InputError):
         return message
-    if isinstance(error, ValueError) and "read-only" in message:
+    if (isinstance(error, ValueError) and "read-only" in message) or "'mappingproxy' object" in message:
         message = f"it wrote to its input, which is read-only; copy it first ({message})"
     harness = Path(mdabench.__file__).parent
     frames = traceback.extract_tb(error.__traceback__)

@@ -57,7 +57,7 @@ def repeatable(trial: Trial) -> None:
 
 
 def inputs_untouched(trial: Trial) -> None:
-    """The arrays are read-only, but compiled code can write to them, and a dict can be edited."""
+    """The arrays are read-only, but compiled code can write to them."""
     trial = replace(trial)  # with inputs that no earlier fit has had
     train = trial.training(trial.folds[0])
 

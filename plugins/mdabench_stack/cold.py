@@ -11,6 +11,7 @@ import numpy as np
 from mdabench import Matrix, Vector
 from mdabench.algebra import divide
 from mdabench_stack.neighbours import Neighbours
+from mdabench_stack.regression import logistic_regression
 
 _MAX_UNKNOWN = 50_000
 
@@ -20,8 +21,6 @@ def cold_order(links: Matrix, fixed: Mapping[str, Neighbours], rng: np.random.Ge
 
     A logistic regression learns from the other entities, each treated as if its own pairs were erased.
     """
-    from sklearn.linear_model import LogisticRegression
-
     degree = links.sum(axis=0)
     partner_degree = links.sum(axis=1, keepdims=True) - links
     usual = (partner_degree + 0.5) / (links.sum() - degree + 1)  # the partner's share of all pairs
@@ -39,7 +38,7 @@ def cold_order(links: Matrix, fixed: Mapping[str, Neighbours], rng: np.random.Ge
         features.append(np.sqrt(divide(linked, close.sum(axis=0)[cells[1]])))
         features.append(np.log1p(pairs))
     seen, empty = np.split(np.transpose(features), [examples.sum()])
-    model = LogisticRegression(solver="newton-cholesky").fit(seen, links[examples])
+    model = logistic_regression(1.0, solver="newton-cholesky").fit(seen, links[examples])
     order: Matrix = model.decision_function(empty).reshape(len(links), -1)
     return order
 

@@ -52,7 +52,8 @@ class PairLearner(Predictor):
         with warnings.catch_warnings(record=True) as caught:
             model = self.fit(standardise(features), hidden, int(train.rng.integers(2**31)))
         for warning in caught:
-            train.warn(f"fitting gave a {warning.category.__name__}")
+            if not issubclass(warning.category, FutureWarning | DeprecationWarning):  # not about this fit
+                train.warn(f"fitting gave a {warning.category.__name__}")
 
         pairs, scores = PairFeatures(train, fixed), np.zeros(links.shape)
         cells = np.flatnonzero(_warm(links))

@@ -7,6 +7,7 @@ import scipy
 
 from mdabench import Mask, Matrix, Scores, Training, Vector, parameter
 from mdabench_stack.learner import Model, PairLearner
+from mdabench_stack.regression import logistic_regression
 
 
 @dataclass
@@ -51,9 +52,7 @@ class Stack(PairLearner):
         return model
 
     def _regression(self, features: Matrix, hidden: Mask, seed: int) -> Model:
-        from sklearn.linear_model import LogisticRegression
-
-        regression = LogisticRegression(C=1 / self.penalty, max_iter=1000)
+        regression = logistic_regression(self.penalty, max_iter=1000)
         regression.fit(_varying_with_degree(features), hidden)
 
         def model(table: Matrix) -> Vector:

@@ -86,7 +86,7 @@ FAULTS = [
     (predictor(spread, lock=threading.Lock()), "pickles", "cannot pickle"),
     (predictor(lambda train: np.random.default_rng().random((48, 36))), "repeatable", "train.rng"),
     (predictor(writes_in_compiled_code), "inputs_untouched", "disease similarity"),
-    (predictor(edits_families), "inputs_untouched", "side information"),
+    (predictor(edits_families), "inputs_untouched", "wrote to its input"),
     (predictor(divides_by_degree), "empty_lines", "no training pairs: returned NaN"),
     (predictor(lambda train: np.eye(48, 36)), "other_shapes", "36 miRNAs and 27 diseases"),
     (predictor(lambda train: SAMPLE.associations), "renumbering", "AUC goes from 1.000"),

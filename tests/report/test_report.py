@@ -193,6 +193,13 @@ def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
     assert (tmp_path / "tables" / "leaderboard.md").read_text().count("| a ") == 25
 
 
+def test_parameters_tuned_one_after_another_each_get_a_curve(make_run, tmp_path):
+    steps = [(x, 5, 5) for x in range(4)] + [(2, y, 5) for y in range(4)] + [(2, 3, z) for z in range(4)]
+    runs = [make_run("a", sum(step) / 9, params=dict(zip("xyz", step, strict=True))) for step in steps]
+    names = {path.stem for path in write([make_run("popularity"), *runs], tmp_path)}
+    assert names >= {"sweep_a_x", "sweep_a_y", "sweep_a_z"}
+
+
 def test_published_figures_stand_beside_full_and_sampled_measurements(make_run):
     quoted, papers = {"published": [Published(0.9174)]}, {"similarity": "published", "leaky": True}
     runs = [

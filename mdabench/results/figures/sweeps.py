@@ -1,6 +1,6 @@
 """Figures of sweeps: sensitivity curves, heat maps and learning curves."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -55,16 +55,15 @@ def sweep_pictures(comparison: Comparison) -> Iterator[Picture]:
         if len(varied) == 2 and len(runs) > 0.75 * len(levels[0]) * len(levels[1]):
             yield _heat_map(comparison, points, varied, levels)
             continue
-        # The rest stay at their commonest value: the default if they move one at a time, else the best's.
-        centre = {
-            name: Counter(value_text(p.get(name)) for p in points.values()).most_common(1)[0][0]
-            for name in varied
-        }
         for name in varied:
-            held = {other: value for other, value in centre.items() if other != name}
-            cut = {e: p for e, p in points.items() if all(value_text(p.get(k)) == v for k, v in held.items())}
+            # The longest line along this parameter. In a full grid all tie, and the best run's comes first.
+            lines = defaultdict[tuple[tuple[str, str], ...], dict[Entry, dict[str, Any]]](dict)
+            for entry, point in points.items():
+                held = tuple((other, value_text(point.get(other))) for other in varied if other != name)
+                lines[held][entry] = point
+            held, cut = max(lines.items(), key=lambda line: len(line[1]))
             if len(cut) > 1:
-                yield _sensitivity(comparison, cut, name, held)
+                yield _sensitivity(comparison, cut, name, dict(held))
 
 
 def _sensitivity(
