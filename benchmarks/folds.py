@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdabench.config.selection import select
+from mdabench.evaluation.fit import one_thread
 from mdabench.evaluation.ranking import rank_share
 from mdabench.evaluation.worker import Session
 from mdabench.workflows.load import Builder
@@ -39,7 +39,7 @@ def rows():
         drawn = np.random.default_rng(0).permutation(len(job.split.folds))[:many].tolist()
         folds = {number: job.split.folds[number] for number in drawn}
         session = Session(job.bench, job.predictor, job.seed)
-        with threadpool_limits(1):
+        with one_thread():
             # As in a worker: similarities, the fit, the checks on its scores, and ranking.
             done = session.folds(folds, one_pair=True)
             refits = [_refit(session, plain, params, folds[number]) for number in drawn[:few]]

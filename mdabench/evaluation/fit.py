@@ -2,15 +2,27 @@
 
 import copy
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import mdabench
 from mdabench.core.arrays import Scores
 from mdabench.core.errors import InputError, PluginError
 from mdabench.core.interfaces import Predictor
 from mdabench.core.training import Training
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Matrices this small run best on one thread a process, and then round the same way in every process."""
+    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
+
+    with threadpool_limits(1):
+        yield
 
 
 def checked_scores(predictor: Predictor, train: Training) -> Scores:

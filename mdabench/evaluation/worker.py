@@ -10,13 +10,12 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdabench.core.arrays import Mask, Scores, Side, Vector
 from mdabench.core.errors import PluginError
 from mdabench.core.interfaces import Predictor, Shortcut
 from mdabench.core.training import Context, Training
-from mdabench.evaluation.fit import checked, checked_scores, describe_failure
+from mdabench.evaluation.fit import checked, checked_scores, describe_failure, one_thread
 from mdabench.evaluation.protocols import Fold, Protocol
 from mdabench.evaluation.ranking import Ranker, Ranks
 from mdabench.evaluation.shortcut import check_shortcut, open_shortcut
@@ -130,14 +129,12 @@ _latest = threading.local()
 
 def perform(key: str, bench: bytes, model: bytes, call: bytes) -> Any:
     """Unpickle and run one method of a `Session`. Return its result or a `Failure`."""
-    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
-
     session = None
     try:
         session = _session(key, bench, model)
         task, args = cloudpickle.loads(call)
         before = session.bench.context.checksums()
-        with threadpool_limits(1):  # matrices this small run best on one thread a worker
+        with one_thread():
             result = task(session, *args)
         if before.items() - session.bench.context.checksums().items():
             raise PluginError("it wrote to a similarity that other folds share")

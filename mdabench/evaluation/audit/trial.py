@@ -7,13 +7,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdabench.core.arrays import Indices, Matrix, Side
 from mdabench.core.dataset import Dataset
 from mdabench.core.interfaces import Predictor, Similarity
 from mdabench.core.training import Context, Preset, Training
-from mdabench.evaluation.fit import checked_scores
+from mdabench.evaluation.fit import checked_scores, one_thread
 from mdabench.evaluation.protocols import Fold, Kfold
 
 Output = list[Matrix]
@@ -30,7 +29,7 @@ class Trial:
 
     @cached_property
     def context(self) -> Context:
-        # A copy, so that a plugin which edits the side information leaves the dataset as it was.
+        # A copy, so that compiled code which writes to a matrix leaves the dataset as it was.
         return Context.of(copy.deepcopy(self.dataset), self.similarities, self.preset)
 
     @cached_property
@@ -42,7 +41,7 @@ class Trial:
         return full if hidden is None else full.without(hidden.rows, hidden.columns)
 
     def run(self, train: Training) -> Output:
-        with threadpool_limits(1):
+        with one_thread():
             if isinstance(self.plugin, Predictor):
                 return [checked_scores(self.plugin, train)]
             for side in self.plugin.sides:  # a fixed similarity would be answered from the cache
