@@ -1,6 +1,7 @@
 """Chooses the command, and turns errors into one line and an exit status."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ COMMANDS = ("compare", "predict", "audit", "report", "list", "data", "new", "exp
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run or audit failed, 2 bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a character
     try:
         args = _parse(list(sys.argv[1:] if arguments is None else arguments))
         return int(args.run(args))

@@ -1,6 +1,7 @@
 """`format_1/` was written by release 0.1.0, from simulated data. It must open in every later one."""
 
 import json
+import os
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from helpers import cli
 from mdabench.workflows.compare import rebuild_report
 
 STORED = Path(__file__).with_name("format_1")
@@ -28,3 +30,10 @@ def test_format_1_opens_whole(tmp_path):
         folder = STORED / "runs" / run.manifest.fingerprint
         assert asdict(run.manifest).items() >= json.loads((folder / "manifest.json").read_text()).items()
         pd.testing.assert_frame_equal(run.ranks, pd.read_parquet(folder / "ranks.parquet"))
+
+
+def test_a_stored_comparison_prints_on_an_ascii_terminal(tmp_path):
+    out = shutil.copytree(STORED, tmp_path / "out")
+    done = cli("report", "--out", out, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "popularity" in done.stdout
