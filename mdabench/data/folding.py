@@ -8,7 +8,7 @@ import numpy as np
 from mdabench.core.arrays import Indices, Side
 from mdabench.data.cues import is_mirna, share
 from mdabench.data.listing import Axis
-from mdabench.data.log import NOUNS, Log, count, quoted
+from mdabench.data.log import NOUNS, Log, counted, quoted
 from mdabench.data.names import disease_key, mirna_key, name_key, positions, precursor, tidy
 
 
@@ -62,5 +62,5 @@ class Folding:
                 log.detail(heading, f"{name} <- {quoted(written, len(written))}")
         if self.side == "mirna" and 0.5 < share(names, is_mirna) < 1:
             odd = [name for name in names if not is_mirna(name)]
-            log.notes.append(f"Kept {count(len(odd), 'name')} unlike a miRNA's: {quoted(odd)}.")
+            log.notes.append(f"Kept {counted(len(odd), 'name')} unlike a miRNA's: {quoted(odd)}.")
             log.detail("Names unlike a miRNA's", *odd)

@@ -22,11 +22,11 @@ class Log:
 
     def leave_out(self, reason: str, places: list[str]) -> None:
         if places:
-            self.notes.append(f"Left out {count(len(places), 'row')} {reason}.")
+            self.notes.append(f"Left out {counted(len(places), 'row')} {reason}.")
             self.detail(f"Rows left out {reason}", *places)
 
 
-def count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

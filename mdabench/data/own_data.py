@@ -12,7 +12,7 @@ from mdabench.data.folding import Folding
 from mdabench.data.grid import Grid
 from mdabench.data.leaks import looks_leaky, refuse_leak
 from mdabench.data.listing import Listing
-from mdabench.data.log import NOUNS, Log, count
+from mdabench.data.log import NOUNS, Log, counted
 from mdabench.data.name_files import read_aliases
 from mdabench.data.options import FileOptions
 from mdabench.data.supplied import join, read_similarity
@@ -66,7 +66,7 @@ def _count(listing: Listing, associations: Matrix, log: Log) -> None:
         log.notes.append(f"Collapsed {listed:,} listed pairs into {pairs:,} distinct ones.")
     for side, axis in zip(SIDES, (1, 0), strict=True):
         if empty := int((~associations.any(axis=axis)).sum()):
-            log.notes.append(f"Kept {count(empty, NOUNS[side])} with no pair.")
+            log.notes.append(f"Kept {counted(empty, NOUNS[side])} with no pair.")
 
 
 def _refuse_leaks(

@@ -10,7 +10,7 @@ from mdabench.core.dataset import check_size
 from mdabench.data import cues
 from mdabench.data.columns import Columns, find_columns
 from mdabench.data.listing import NOT_BINARY, Axis, Listing, is_positive, numbered_names
-from mdabench.data.log import NOUNS, Log, count, quoted
+from mdabench.data.log import NOUNS, Log, counted, quoted
 from mdabench.data.name_files import NameList
 from mdabench.data.names import name_key
 from mdabench.data.options import FileOptions
@@ -79,7 +79,7 @@ def _complete_rows(table: Table, columns: Columns, cells: Mapping[Side, list[str
             f"only {len(rows):,} of {total:,} rows have a name in both column {columns.mirna + 1} and column "
             f"{columns.disease + 1}. Remove the rest, or choose with --mirna-column and --disease-column."
         )
-    log.detail("Read as", f"a list of {count(len(rows), 'row')}")
+    log.detail("Read as", f"a list of {counted(len(rows), 'row')}")
     return rows
 
 

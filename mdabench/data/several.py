@@ -6,7 +6,7 @@ from itertools import product
 from mdabench.core.arrays import SIDES, Side
 from mdabench.data import cues
 from mdabench.data.columns import Columns
-from mdabench.data.log import Log, count, quoted
+from mdabench.data.log import Log, counted, quoted
 from mdabench.data.names import mirna_key
 from mdabench.data.table import Table
 
@@ -26,7 +26,7 @@ def split_cells(
         for pair in product(mirnas[mirna], diseases[disease])
     ]
     log.notes.append(
-        f"Split cells that hold several names: {count(len(rows), 'row')} give {len(entries):,} pairs."
+        f"Split cells that hold several names: {counted(len(rows), 'row')} give {len(entries):,} pairs."
     )
     return [e[0] for e in entries], {"mirna": [e[1] for e in entries], "disease": [e[2] for e in entries]}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mdabench.core.arrays import SIDES, Side
 from mdabench.core.dataset import Dataset
-from mdabench.data.log import NOUNS, count, quoted
+from mdabench.data.log import NOUNS, counted, quoted
 from mdabench.data.names import twin_groups
 
 _SOURCES: dict[str, tuple[str, Side]] = {
@@ -52,7 +52,7 @@ def unmatched(dataset: Dataset) -> dict[str, Sequence[str]]:
     for heading, side, covered in sources:
         degrees = dict(zip(dataset.names(side), _degrees(dataset, side), strict=True))
         absent = sorted(degrees.keys() - covered.keys(), key=lambda name: (-degrees[name], name))
-        found[heading] = [f"{name} ({count(degrees[name], 'pair')})" for name in absent] if covered else []
+        found[heading] = [f"{name} ({counted(degrees[name], 'pair')})" for name in absent] if covered else []
     return found
 
 
@@ -61,15 +61,15 @@ def _degrees(dataset: Dataset, side: Side) -> list[int]:
 
 
 def _counts(dataset: Dataset) -> list[str]:
-    lines = [f"{count(dataset.pairs, 'pair')}, {dataset.associations.mean():.2%} of the cells"]
+    lines = [f"{counted(dataset.pairs, 'pair')}, {dataset.associations.mean():.2%} of the cells"]
     for side in SIDES:
         degrees = _degrees(dataset, side)
         lines.append(
-            f"{count(len(degrees), NOUNS[side])}: median {np.median(degrees):g} pairs, "
+            f"{counted(len(degrees), NOUNS[side])}: median {np.median(degrees):g} pairs, "
             f"most {max(degrees):,}; {degrees.count(1):,} with one pair, {degrees.count(0):,} with none"
         )
     return lines
 
 
 def _covered(dataset: Dataset, title: str, side: Side, covered: int) -> str:
-    return f"{title}: {covered:,} of {count(len(dataset.names(side)), NOUNS[side])}"
+    return f"{title}: {covered:,} of {counted(len(dataset.names(side)), NOUNS[side])}"

@@ -10,7 +10,7 @@ from mdabench.data.files import read_table
 from mdabench.data.folding import Folding
 from mdabench.data.grid import Grid, read_grid
 from mdabench.data.listing import Axis
-from mdabench.data.log import NOUNS, Log, count, quoted
+from mdabench.data.log import NOUNS, Log, counted, quoted
 from mdabench.data.names import name_key, positions, tidy
 
 MAX_ASYMMETRY = 0.1
@@ -84,7 +84,7 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
         unused = [name for name, found in zip(grid.row_names, target, strict=True) if found < 0]
         log.detail(f"Names only in the {noun} similarity", *unused)
         if unused:
-            log.notes.append(f"Left out {count(len(unused), 'name')} that only the {noun} similarity has.")
+            log.notes.append(f"Left out {counted(len(unused), 'name')} that only the {noun} similarity has.")
     used = np.flatnonzero(target >= 0)
     members = np.bincount(target[used], minlength=len(names))
     if absent := [name for name, rows in zip(names, members, strict=True) if not rows]:

@@ -96,7 +96,3 @@ def number(value: Any, form: str = ".4f") -> str:
 
 def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else number(p, ".3f")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from mdabench.data.log import counted
 from mdabench.evaluation.statistics import RESAMPLES
-from mdabench.results.labels import counted, differences, settings, settings_text, value_text
+from mdabench.results.labels import differences, settings, settings_text, value_text
 from mdabench.results.leaderboard import grouped
 from mdabench.results.marks import is_sampled
 from mdabench.results.run import YARDSTICK, Manifest

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from mdabench.results.labels import METRIC_NAMES, changed_params, counted, number, settings_text
+from mdabench.data.log import counted
+from mdabench.results.labels import METRIC_NAMES, changed_params, number, settings_text
 from mdabench.results.leaderboard import grouped
 from mdabench.results.marks import MARKS, SEPARATOR, TIED, Mark, is_sampled
 from mdabench.results.run import YARDSTICK, Manifest, Run

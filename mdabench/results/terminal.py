@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from mdabench.data.log import counted
 from mdabench.evaluation.statistics import LEVEL
-from mdabench.results.labels import METRIC_NAMES, MISSING, counted, number, value_text
+from mdabench.results.labels import METRIC_NAMES, MISSING, number, value_text
 from mdabench.results.run import Run
 from mdabench.results.sections import Comparison, Entry, Series, entries_of, marks_of, sections, tagged
 from mdabench.results.tables import series_columns

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mdabench.data.log import counted
 from mdabench.evaluation.statistics import LEVEL
-from mdabench.results.labels import METRIC_NAMES, counted, p_text, value_text
+from mdabench.results.labels import METRIC_NAMES, p_text, value_text
 from mdabench.results.marks import LEAKY, SHIFTING
 from mdabench.results.sections import Comparison, Entry, Series, marks_of
 

@@ -13,10 +13,10 @@ from mdabench.core.dataset import PairList
 from mdabench.core.errors import InputError, PluginError
 from mdabench.core.training import Training
 from mdabench.data import known_with_twins, match_pairs, read_pair_list
+from mdabench.data.log import counted
 from mdabench.evaluation.fit import checked_scores, describe_failure
 from mdabench.results.candidates import Prediction, Ranking, Shortlist, candidate_table, hit_counts
 from mdabench.results.csv_text import write_csv
-from mdabench.results.labels import counted
 from mdabench.results.marks import EXTERNAL, REBUILT, SIMULATED, Mark
 from mdabench.results.store import Store
 from mdabench.workflows.load import Model, select_model

@@ -7,10 +7,6 @@ import numpy as np
 from mdabench import Mask, Matrix, Predictor, Side, Training, parameter
 
 
-def preset_similarity(train: Training, side: Side) -> Matrix:
-    return train.mirna_similarity if side == "mirna" else train.disease_similarity
-
-
 def covered_pairs(similarity: Matrix) -> Mask:
     """Where both nodes have a non-zero similarity to some other node."""
     linked = similarity != 0
@@ -28,7 +24,7 @@ class IntegratedPredictor(Predictor):
     )
 
     def integrated(self, train: Training, side: Side) -> Matrix:
-        given = preset_similarity(train, side)
+        given = train.similarity(train.preset_name(side), side)
         if self.integration == "none":
             return given
         gip = train.similarity("gip", side)
