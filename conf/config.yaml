@@ -1,19 +1,15 @@
+# A group that nothing chooses gets its option from defaults.yaml.
 defaults:
   - _self_
-  - dataset: demo
-  - similarity: leak_free
-  - protocol: loocv
+  - dataset: null
+  - similarity: null
+  - protocol: null
   - predictor: null
-  - tune: none
+  - tune: null
   - experiment: null
 
-seed: 0
-
-# What each command runs when no predictor is named.
-default_predictors:
-  compare: [popularity, dlrmc, lsgsp, mcmda, rlsmda]
-  audit: ${.compare}
-  predict: [stack]
+seed: null
+rank_by: null
 
 # An experiment lists several sets of overrides here. They end in one leaderboard.
 sweeps: [[]]

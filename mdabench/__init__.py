@@ -3,33 +3,50 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mdabench.core.arrays import Indices, Mask, Matrix, Scores, Side, Vector
-from mdabench.core.dataset import Dataset, PairList, SideInformation
+from mdabench.core.arrays import SIDES, Indices, Mask, Matrix, Scores, Side, Vector
+from mdabench.core.attribute import Attribute
+from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.errors import InputError, MissingInformation, PluginError
 from mdabench.core.hooks import hookimpl
-from mdabench.core.interfaces import DatasetLoader, Predictor, Published, RowShortcut, Shortcut, Similarity
 from mdabench.core.parameters import parameter
-from mdabench.core.training import Training
+from mdabench.core.plugins import (
+    DatasetLoader,
+    Fold,
+    Metric,
+    Predictor,
+    Protocol,
+    Published,
+    SeriesAxis,
+    Shortcut,
+)
+from mdabench.core.side_information import SideInformation, matrix_name
+from mdabench.core.training import RowShortcut, Similarity, Training
 
 if TYPE_CHECKING:
-    from mdabench.workflows.compare import compare
-    from mdabench.workflows.load import load_dataset
-    from mdabench.workflows.predict import predict
+    from mdabench.candidates.predict import predict
+    from mdabench.comparison import compare
+    from mdabench.config.specs import load_dataset
 
 __all__ = [
+    "SIDES",
+    "Attribute",
     "Dataset",
     "DatasetLoader",
+    "Fold",
     "Indices",
     "InputError",
     "Mask",
     "Matrix",
+    "Metric",
     "MissingInformation",
     "PairList",
     "PluginError",
     "Predictor",
+    "Protocol",
     "Published",
     "RowShortcut",
     "Scores",
+    "SeriesAxis",
     "Shortcut",
     "Side",
     "SideInformation",
@@ -39,15 +56,16 @@ __all__ = [
     "compare",
     "hookimpl",
     "load_dataset",
+    "matrix_name",
     "parameter",
     "predict",
 ]
 
 # Imported on first use: a worker that needs only the interfaces does not pay for pandas and Hydra.
-_WORKFLOWS = {"compare": "compare", "load_dataset": "load", "predict": "predict"}
+_MODULES = {"compare": "comparison", "load_dataset": "config.specs", "predict": "candidates.predict"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _WORKFLOWS:
+    if name not in _MODULES:
         raise AttributeError(f"module 'mdabench' has no attribute '{name}'")
-    return getattr(import_module(f"mdabench.workflows.{_WORKFLOWS[name]}"), name)
+    return getattr(import_module(f"mdabench.{_MODULES[name]}"), name)

@@ -18,8 +18,8 @@ _Texts = NDArray[np.object_]
 
 def write_names(train: Training, folder: Path) -> None:
     for side in SIDES:
-        for name in (name for name in train.names(side) if name.splitlines() != [name]):
-            raise InputError(f"The {side} name {name!r} cannot stand on one line of {side}s.txt.")
+        if broken := [name for name in train.names(side) if name.splitlines() != [name]]:
+            raise InputError(f"The {side} name {broken[0]!r} cannot stand on one line of {side}s.txt.")
         (folder / f"{side}s.txt").write_bytes("".join(f"{name}\n" for name in train.names(side)).encode())
 
 
@@ -68,7 +68,8 @@ def _by_name(mirnas: _Texts, diseases: _Texts, values: _Texts, train: Training) 
     rows, columns = _positions(mirnas, train, "mirna"), _positions(diseases, train, "disease")
     counts = np.zeros(train.associations.shape, int)
     np.add.at(counts, (rows, columns), 1)
-    for i, j in np.argwhere(counts != 1)[:1]:
+    if (counts != 1).any():
+        i, j = np.argwhere(counts != 1)[0]
         raise ValueError(
             f"{np.count_nonzero(counts != 1):,} of the pairs do not have exactly one score; "
             f"{train.mirnas[i]} and {train.diseases[j]} has {counts[i, j]}"
@@ -80,6 +81,6 @@ def _by_name(mirnas: _Texts, diseases: _Texts, values: _Texts, train: Training) 
 
 def _positions(names: _Texts, train: Training, side: Side) -> Indices:
     index = {name: i for i, name in enumerate(train.names(side))}
-    for name in (name for name in names if name not in index):
-        raise ValueError(f"'{name}' is not in {side}s.txt")
+    if unknown := [name for name in names if name not in index]:
+        raise ValueError(f"'{unknown[0]}' is not in {side}s.txt")
     return np.array([index[name] for name in names], np.intp)

@@ -1,25 +1,33 @@
 """Flags and output that several commands share."""
 
 import argparse
+import dataclasses
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from mdabench.cli.data_flags import add_data_flags, data_options
-from mdabench.config.selection import Selection, select
+from mdabench.config.request import Request, request
+from mdabench.core.errors import InputError
+from mdabench.core.registry import KINDS, load_registry
+from mdabench.data import FileOptions
 
 if TYPE_CHECKING:
-    from mdabench.workflows.compare import Comparison
+    from mdabench.comparison import Comparison
 
-# Paths are flags because Hydra would split them at commas.
-_PATH_FLAGS = {"release": "temporal.release", "scores": "external.folder"}
+_DATA_FLAGS = {
+    "data" if field.name == "path" else field.name: field for field in dataclasses.fields(FileOptions)
+}
 
 
-def add_selection(parser: argparse.ArgumentParser) -> None:
+def add_request(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "overrides", nargs="*", metavar="KEY=VALUE", help="Hydra overrides, such as dataset=hmdd2"
     )
     add_plugins(parser)
-    add_data_flags(parser)
+    for title, flags in ("files for plugins", _plugin_flags()), ("your own data", _DATA_FLAGS):
+        group = parser.add_argument_group(title)
+        for name, field in flags.items():
+            group.add_argument(_spelt(name), dest=f"flag_{name}", help=field.metadata["help"], **_form(field))
 
 
 def add_plugins(parser: argparse.ArgumentParser) -> None:
@@ -29,31 +37,50 @@ def add_plugins(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config-dir", metavar="DIR", help="a folder of your own YAML options")
 
 
-def add_release(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--release", metavar="FILE", help="the later pairs that protocol=temporal tests on")
-
-
 def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
 
 
-def selection(args: argparse.Namespace) -> Selection:
-    paths = {key: value for flag, key in _PATH_FLAGS.items() if (value := getattr(args, flag, None))}
-    return select(
-        args.overrides,
-        data=data_options(args),
-        plugins=args.plugin,
-        config_dir=args.config_dir,
-        literals=paths,
-    )
+def request_of(args: argparse.Namespace) -> Request:
+    given = {
+        name: value
+        for name in (*_DATA_FLAGS, *_plugin_flags())
+        if (value := getattr(args, f"flag_{name}")) is not None
+    }
+    data = {field.name: given.pop(name) for name, field in _DATA_FLAGS.items() if name in given}
+    if data and "path" not in data:
+        raise InputError(f"{_spelt(next(iter(data)))} describes your own file, so it needs --data FILE.")
+    return request(args.overrides, data=data, flags=given, plugins=args.plugin, config_dir=args.config_dir)
 
 
 def show(comparison: "Comparison") -> None:
     from rich.console import Console
 
-    from mdabench.results.terminal import print_leaderboard
+    from mdabench.report.terminal import print_leaderboard
 
-    print_leaderboard(comparison.board, comparison.runs, Console())
+    print_leaderboard(comparison.board, Console())
     print(f"Report: {comparison.report}")
     if comparison.mlflow:
         print(f"MLflow: {comparison.mlflow}")
+
+
+@cache
+def _plugin_flags() -> dict[str, dataclasses.Field[Any]]:
+    registry = load_registry()
+    fields = (
+        field for kind in KINDS for cls in registry.of(kind).values() for field in dataclasses.fields(cls)
+    )
+    return {field.metadata["flag"]: field for field in fields if field.metadata.get("flag")}
+
+
+def _form(field: dataclasses.Field[Any]) -> dict[str, Any]:
+    if field.default is False:
+        return {"action": "store_const", "const": True}
+    if choices := field.metadata["choices"]:
+        return {"choices": choices, "type": type(choices[0])}
+    is_name = field.name in ("sheet", "variable", "sides") or field.name.endswith("column")
+    return {"metavar": "NAME" if is_name else "DIR" if field.name == "folder" else "FILE"}
+
+
+def _spelt(flag: str) -> str:
+    return "--" + flag.replace("_", "-")

@@ -2,13 +2,11 @@
 
 import argparse
 
-from mdabench.cli.common import add_out, add_release, add_selection, selection, show
+from mdabench.cli.common import add_out, add_request, request_of, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_selection(parser)
-    add_release(parser)
-    parser.add_argument("--scores", metavar="DIR", help="scores made elsewhere, for predictor=external")
+    add_request(parser)
     add_out(parser)
     parser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: all cores)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="send the folds to this Dask scheduler")
@@ -20,15 +18,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.cfg:
         args.overrides = [text for text in args.overrides if text != "job"]  # Hydra's habit: --cfg job
-        from mdabench.workflows.load import composed_configs
+        from mdabench.config.specs import Configuration
 
-        print(composed_configs(selection(args)), end="")
+        print(Configuration(request_of(args)).as_yaml(), end="")
         return 0
 
-    from mdabench.workflows.compare import run_comparison
+    from mdabench.comparison import run_comparison
 
     comparison = run_comparison(
-        selection(args), args.out, jobs=args.jobs, force=args.force, scheduler=args.scheduler
+        request_of(args), args.out, jobs=args.jobs, force=args.force, scheduler=args.scheduler
     )
     show(comparison)
-    return 0 if comparison.ok else 1
+    return 1 if comparison.failures else 0

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Mapping, Sequence
 
-from mdabench.cli.common import add_selection, selection
+from mdabench.cli.common import add_request, request_of
 from mdabench.core.arrays import SIDES
 from mdabench.data.summary import summary, unmatched
 
@@ -11,7 +11,7 @@ _SHOWN = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_selection(parser)
+    add_request(parser)
     parser.add_argument(
         "--all", action="store_true", help=f"show long lists in full, not their first {_SHOWN}"
     )
@@ -19,9 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mdabench.workflows.load import select_dataset
+    from mdabench.config.specs import Configuration
 
-    loader, dataset = select_dataset(selection(args))
+    dataset = Configuration(request_of(args), "data").only_spec().dataset
     if args.names:
         print("\n".join(map(_printable, dataset.names(args.names))))
         return 0
@@ -29,9 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if dataset.citation:
         print(dataset.citation)
     _print(summary(dataset), None)
-    # A loader that has more to tell defines describe(), giving heading -> lines.
-    details: Mapping[str, Sequence[str]] = getattr(loader, "describe", dict)()
-    _print({**details, **unmatched(dataset)}, None if args.all else _SHOWN)
+    _print({**dataset.details, **unmatched(dataset)}, None if args.all else _SHOWN)
     return 0
 
 

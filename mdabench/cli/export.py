@@ -4,19 +4,19 @@ import argparse
 import shlex
 from pathlib import Path
 
-from mdabench.cli.common import add_release, add_selection, selection
+from mdabench.cli.common import add_request, request_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_selection(parser)
-    add_release(parser)
+    add_request(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
 
 
 def run(args: argparse.Namespace) -> int:
-    from mdabench.workflows.export import export
+    from mdabench.config.specs import Configuration
+    from mdabench.run.export import export
 
-    count = export(selection(args), args.out)
+    count = export(Configuration(request_of(args), "export").only_spec(), args.out, args.overrides)
     command = ["mdabench", "compare", *args.overrides, "predictor=external", "--scores", str(args.out)]
     print(f"Wrote {count:,} {'fold' if count == 1 else 'folds'} to {args.out / 'folds'}.")
     print("Put a scores.csv in the folder of each, then run this, with any data flags that you gave here:")

@@ -1,10 +1,10 @@
-"""Show every dataset, similarity, protocol, predictor and experiment, with their parameters."""
+"""Show every dataset, similarity, protocol, predictor, metric and experiment, with their parameters."""
 
 import argparse
 import sys
 
 from mdabench.cli.common import add_plugins
-from mdabench.config.selection import Selection, select
+from mdabench.config.request import Request, request
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> int:
     from mdabench.config.catalog import Catalog
     from mdabench.config.listing import details
 
-    catalog = Catalog.of(select(plugins=args.plugin, config_dir=args.config_dir))
+    catalog = Catalog.of(request(plugins=args.plugin, config_dir=args.config_dir))
     for problem in catalog.registry.problems:
         print(problem, file=sys.stderr)
     print(details(catalog, args.name))
@@ -29,4 +29,4 @@ def overview() -> str:
     from mdabench.config.catalog import Catalog
     from mdabench.config.listing import names
 
-    return names(Catalog.of(Selection()))
+    return names(Catalog.of(Request()))

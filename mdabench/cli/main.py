@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -30,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"Error: {error}. Finished work is kept; the same command continues it.", 1)
     except KeyboardInterrupt:
         return _fail("Interrupted. Finished work is kept; the same command continues it.", 130)
+    except Exception:
+        traceback.print_exc()
+        return _fail("Error: this is a fault in mdabench itself, not in a plugin. Finished work is kept.", 1)
 
 
 class _Parser(argparse.ArgumentParser):

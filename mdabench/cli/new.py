@@ -4,15 +4,17 @@ import argparse
 import shlex
 from pathlib import Path
 
+from mdabench.core.registry import KINDS
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="of the plugin and of its new folder, such as my_method")
-    parser.add_argument("--kind", choices=("predictor", "similarity", "dataset"), default="predictor")
+    parser.add_argument("--kind", choices=KINDS, default="predictor")
     parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to make the folder")
 
 
 def run(args: argparse.Namespace) -> int:
-    from mdabench.workflows.new import new_package
+    from mdabench.cli.scaffold import compare_command, new_package
 
     folder, name = new_package(args.name, args.kind, args.out)
     print(
@@ -21,5 +23,5 @@ def run(args: argparse.Namespace) -> int:
     print(f"  cd {shlex.quote(str(folder))}")
     print('  pip install -e ".[test]"')
     print("  pytest")
-    print(f"  mdabench compare {args.kind}={name} protocol=kfold")
+    print(f"  {compare_command(args.kind, name)}")
     return 0

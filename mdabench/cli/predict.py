@@ -2,7 +2,7 @@
 
 import argparse
 
-from mdabench.cli.common import add_out, add_selection, selection
+from mdabench.cli.common import add_out, add_request, request_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,18 +19,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="dbdemc, mir2disease, hmdd or a file of pairs; can be repeated",
     )
     parser.add_argument("--isolated", action="store_true", help="first erase the pairs of the name asked for")
-    add_selection(parser)
+    add_request(parser)
     add_out(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from rich.console import Console
 
-    from mdabench.results.candidates_terminal import print_prediction
-    from mdabench.workflows.predict import run_prediction
+    from mdabench.candidates.predict import run_prediction
+    from mdabench.candidates.terminal import print_prediction
 
     prediction = run_prediction(
-        selection(args),
+        request_of(args),
         args.out,
         diseases=args.disease,
         mirnas=args.mirna,

@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mdabench.workflows.compare import rebuild_report
+    from mdabench.comparison import rebuild_report
 
     show(rebuild_report(args.out, every_run=args.all))
     return 0

@@ -1,1 +1,1 @@
-"""From Hydra overrides to a list of runs."""
+"""From override text and YAML to RunSpecs."""

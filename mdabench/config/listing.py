@@ -6,17 +6,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from mdabench.config.catalog import Catalog
-from mdabench.config.selection import GROUPS
+from mdabench.config.request import GROUPS
 from mdabench.core.errors import unknown_name
 from mdabench.core.parameters import allowed_values, default_of
+from mdabench.core.plugins import DatasetLoader
 
-_LISTED = (*GROUPS, "experiment")
+_LISTED = (*GROUPS, "metric", "experiment")
 
 
 def names(catalog: Catalog) -> str:
     lines = ["options, chosen as in `mdabench compare dataset=hmdd2 predictor=dlrmc dlrmc.beta=0.25,1`:"]
-    lines += [_wrap(f"  {group:<12}", ", ".join(catalog.names(group))) for group in _LISTED]
-    lines += ["`mdabench list` describes each, with its parameters.", *catalog.registry.problems]
+    lines += [
+        _wrap(f"  {group:<12}", ", ".join(catalog.names(group))) for group in _LISTED if group != "metric"
+    ]
+    lines += [
+        "`mdabench list` describes each, with its parameters, and the metrics.",
+        *catalog.registry.problems,
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -39,7 +45,7 @@ def _describe(catalog: Catalog, group: str, name: str, cite: bool) -> Iterator[s
         summary = next((comment for comment in comments if not comment.startswith("@")), "")
     else:
         summary = cls.summary() if cls else ""
-    yield _wrap(f"  {name:<18}", summary)
+    yield _wrap(f"  {name:<17} ", summary)
     if not cls:
         return
     indent = " " * 20
@@ -48,7 +54,7 @@ def _describe(catalog: Catalog, group: str, name: str, cite: bool) -> Iterator[s
     if cite and cls.citation:
         yield _wrap(indent, cls.citation)
     for field in dataclasses.fields(cls):
-        if field.init:
+        if field.init and (cite or field.name not in DatasetLoader.stored_defaults()):
             yield _wrap(indent + "  ", _parameter(name, field))
 
 

@@ -1,204 +1,207 @@
-"""Expands overrides into settings: one choice from each group, with every value resolved."""
+"""Expands a request into combinations: one choice from each group, with every value resolved."""
 
-import copy
-import dataclasses
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product, zip_longest
-from typing import Any, cast
+from typing import Any
 
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf import OmegaConf
 
-from mdabench.config.catalog import Catalog
-from mdabench.config.compose import PLUGIN_KEY, compose_with, hydra_session, is_plain
+from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog
+from mdabench.config.choice import Choice, fields_of, plain_parameters
+from mdabench.config.compose import PLUGIN_KEY, Compose, hydra_session
 from mdabench.config.overrides import MAX_RUNS, Overrides, parse
-from mdabench.config.selection import GROUPS
+from mdabench.config.request import GROUPS
 from mdabench.core.errors import InputError, unknown_name
-from mdabench.core.interfaces import YARDSTICK
-from mdabench.core.training import Preset
+
+NO_EFFECT = {
+    "compare": (),
+    "predict": ("protocol", "rank_by"),
+    "audit": ("tune", "rank_by"),
+    "export": ("predictor", "tune", "rank_by"),
+    "data": ("similarity", "protocol", "predictor", "tune", "seed", "rank_by"),
+}
+Options = dict[str, list[Choice]]
 
 
 @dataclass(frozen=True)
-class Choice:
-    """One option of a group, with its parameters."""
-
-    label: str
-    plugin: str
-    values: Mapping[str, Any]
-    given: frozenset[str]
-    """The parameters that an override set."""
-
-
-@dataclass(frozen=True)
-class Setting:
-    dataset: Choice
-    similarity: Choice
-    protocol: Choice
-    predictor: Choice
-    tune: Choice
+class Combination:
+    choices: Mapping[str, Choice]
     seed: int
-    similarity_named: bool
+    rank_by: Any
+    preset_is_named: bool
 
 
-@dataclass
-class _Option:
-    """A composed option, and the values that each of its parameters sweeps over."""
-
-    label: str
-    node: DictConfig
-    sweeps: Overrides = dataclasses.field(default_factory=dict)
-
-    @property
-    def plugin(self) -> str:
-        return str(self.node.get(PLUGIN_KEY, ""))
-
-
-def expand(catalog: Catalog, overrides: Overrides, command: str = "compare") -> list[Setting]:
-    """Every combination asked for. The command decides which predictors run when none is named."""
-    settings: list[Setting] = []
-    used: set[str] = set()
-    with hydra_session(catalog):
-        for experiment in overrides.get("experiment", [None]):
-            chosen = {} if experiment is None else {"experiment": str(experiment)}
-            base = compose_with(catalog, chosen)
-            if "experiment" in base:
-                raise InputError(
-                    f"experiment/{experiment}.yaml needs '# @package _global_' as its first line."
-                )
-            for texts in cast(list[Any], OmegaConf.to_container(base.sweeps)):
-                merged = parse(texts.split() if isinstance(texts, str) else texts, catalog) | overrides
-                options = _compose_options(catalog, base, chosen, merged, command)
-                used |= _assign(catalog, options, merged)
-                seeds = merged.get("seed", [base.seed])
-                named = "similarity" in merged or base.hydra.runtime.choices.similarity != "leak_free"
-                named |= any(key.startswith("similarity.") for key in merged)
-                if len(settings) + _count(options) * len(seeds) > MAX_RUNS:
-                    raise InputError(f"The sweep has more than {MAX_RUNS:,} runs, the limit for one command.")
-                settings += _combinations(catalog, options, seeds, named)
-    for key in (key for key in overrides if "." in key and key not in used):
-        scope = key.partition(".")[0]
-        raise InputError(f"'{key}' has no effect, because '{scope}' is not among the options chosen.")
-    return settings
+def expand(
+    catalog: Catalog, overrides: Overrides, flags: Mapping[str, Any], command: str
+) -> list[Combination]:
+    """Every combination asked for. What could have no effect in that command is refused."""
+    combinations: list[Combination] = []
+    unused = {key for key in overrides if "." in key} | flags.keys()
+    with hydra_session(catalog) as compose:
+        for experiment, asked in _sweeps(catalog, compose, overrides, command):
+            options = _options(catalog, compose, experiment, asked, command)
+            open_groups = [group for group in GROUPS if group not in NO_EFFECT[command]]
+            unused -= _assign(catalog, options, asked, open_groups)
+            seeds, ranking = asked.get("seed", [0]), asked.get("rank_by", [None])
+            if wrong := [seed for seed in seeds if type(seed) is not int or seed < 0]:
+                raise InputError(f"seed must be a whole number, 0 or more, not {wrong[0]!r}.")
+            if len(ranking) > 1:
+                raise InputError("rank_by takes one metric. The leaderboard shows the others too.")
+            if len(combinations) + _count(options) * len(seeds) > MAX_RUNS:
+                raise InputError(f"The sweep has more than {MAX_RUNS:,} runs, the limit for one command.")
+            is_named = any(key.partition(".")[0] == "similarity" for key in asked)
+            for seed, *variants in product(seeds, *(_variants(options[group]) for group in GROUPS)):
+                choices = _resolved(dict(zip(GROUPS, variants, strict=True)), seed)
+                unused -= _apply_flags(choices, flags, open_groups)
+                combinations.append(Combination(choices, seed, ranking[0], is_named))
+    for key in sorted(unused):
+        if key in flags:
+            raise InputError(f"--{key.replace('_', '-')} has no effect on the options chosen.")
+        raise InputError(
+            f"'{key}' has no effect, because '{key.partition('.')[0]}' is not among the options chosen."
+        )
+    return combinations
 
 
-def _compose_options(
-    catalog: Catalog, base: DictConfig, chosen: dict[str, str], overrides: Overrides, command: str
-) -> dict[str, list[_Option]]:
-    defaults = {group: [base.hydra.runtime.choices[group]] for group in GROUPS}
-    if defaults["predictor"] == [None]:
-        own = catalog.registry.file_predictors
-        bundled = list(base.default_predictors.get(command, []))
-        defaults["predictor"] = bundled + own if command == "compare" else own or bundled or [YARDSTICK]
-    labels = {group: list(dict.fromkeys(map(str, overrides.get(group, defaults[group])))) for group in GROUPS}
+def _sweeps(
+    catalog: Catalog, compose: Compose, overrides: Overrides, command: str
+) -> Iterator[tuple[dict[str, str], Overrides]]:
+    """For each sweep of each experiment, all that is asked for. The user's overrides come last and win."""
+    for name in overrides.get("experiment", [None]):
+        experiment = {} if name is None else {"experiment": str(name)}
+        config = compose(experiment) if experiment else {"sweeps": [[]], "chosen": {}}
+        if "experiment" in config:
+            raise InputError(f"experiment/{name}.yaml needs '# @package _global_' as its first line.")
+        stated = {group: config["chosen"].get(group) for group in GROUPS}
+        if "similarity" in config and not stated["similarity"]:  # it changes the default preset
+            stated["similarity"] = DEFAULTS["options"]["similarity"][0]
+        stated |= {key: config.get(key) for key in ("seed", "rank_by")}
+        for texts in config["sweeps"]:
+            asked = {key: [value] for key, value in stated.items() if value is not None}
+            asked |= parse(texts.split() if isinstance(texts, str) else texts, catalog) | overrides
+            if refused := [key for key in asked if key.partition(".")[0] in NO_EFFECT[command]]:
+                raise InputError(f"'{refused[0]}' has no effect in `{command}`.")
+            yield experiment, asked
 
+
+def _options(
+    catalog: Catalog, compose: Compose, experiment: dict[str, str], asked: Overrides, command: str
+) -> Options:
+    defaults = DEFAULTS["options"] | DEFAULTS["commands"].get(command, {})
+    own = [name for name, cls in catalog.registry.predictors.items() if cls in catalog.registry.from_files]
+    if own and "predictor" not in NO_EFFECT[command]:
+        defaults["predictor"] = defaults["predictor"] + own if command == "compare" else own
+    options: Options = {group: [] for group in GROUPS}
     # Composing is slow and groups are independent, so each pass composes one option of every group.
-    options: dict[str, list[_Option]] = {group: [] for group in GROUPS}
-    for row in zip_longest(*labels.values()):
-        choices = {group: label for group, label in zip(GROUPS, row, strict=True) if label is not None}
-        config = compose_with(catalog, chosen | choices)
-        for group, label in choices.items():
-            node = config[group]
+    for row in zip_longest(*(asked.get(group, defaults[group]) for group in GROUPS), fillvalue=()):
+        given = {group: option for group, option in zip(GROUPS, row, strict=True) if option != ()}
+        labels = {group: str(getattr(option, "name", option)) for group, option in given.items()}
+        config = compose(experiment | labels)
+        for group, option in given.items():
+            values, plugin = config[group], option if hasattr(option, "name") else None
             if group == "similarity":
-                node = OmegaConf.merge(OmegaConf.structured(Preset), node)
-            elif PLUGIN_KEY not in node:
+                values = {**DEFAULT_PRESET, "leaky": False, "params": {}, **values}
+            elif PLUGIN_KEY not in values:
                 raise InputError(
-                    f"{group}/{label}.yaml must name its plugin, as in 'defaults: [NAME, _self_]'."
+                    f"{group}/{option}.yaml must name its plugin, as in 'defaults: [NAME, _self_]'."
                 )
-            options[group].append(_Option(label, node))
+            else:
+                cls = catalog.classes(group)[values.pop(PLUGIN_KEY)]
+                plugin = cls if plugin is None else plugin
+            options[group].append(Choice(labels[group], plugin, values))
     return options
 
 
-def _assign(catalog: Catalog, options: dict[str, list[_Option]], overrides: Overrides) -> set[str]:
+def _assign(catalog: Catalog, options: Options, asked: Overrides, groups: Sequence[str]) -> set[str]:
     """Give each `scope.parameter` override to the options that it names. Return the keys that found one."""
     scopes = {*GROUPS, *(name for group in GROUPS for name in catalog.names(group))}
-    chosen = [(group, option) for group in GROUPS for option in options[group]]
     used = set()
-    for key in (key for key in overrides if "." in key):
-        scope, _, path = key.partition(".")
+    for key in (key for key in asked if "." in key):
+        scope, name, *deeper = key.split(".")
         if scope not in scopes:
             raise unknown_name("option", scope, scopes)
-        if scope == "predictor" and len(named := [o for o in options[scope] if o.plugin != YARDSTICK]) > 1:
+        methods = [choice.label for choice in options["predictor"] if not choice.plugin.yardstick]
+        if scope == "predictor" and len(methods) > 1:
             raise InputError(
-                f"'{key}' is ambiguous with several predictors. Name the one you mean, as in "
-                f"{named[0].label}.{path}=..."
+                f"'{key}' is ambiguous with several predictors. Name one, as in {methods[0]}.{name}=..."
             )
-        offered: dict[str, None] | None = None
-        for group, option in chosen:
-            targets = _targets(catalog, group, option, scope)
-            if targets is None:
-                continue
-            offered = (offered or {}) | dict.fromkeys(targets)
-            name, dot, rest = path.partition(".")
-            if name in targets:
-                option.sweeps[targets[name] + dot + rest] = overrides[key]
-                used.add(key)
-        if offered is not None and key not in used:
-            raise unknown_name(f"{scope} parameter", path, offered)
+        offered: list[dict[str, str]] = []
+        for group in groups:
+            for index, choice in enumerate(options[group]):
+                targets = _targets(catalog, group, choice, scope)
+                offered += [] if targets is None else [targets]
+                if targets and name in targets:
+                    path = ".".join([targets[name], *deeper])
+                    options[group][index] = replace(choice, sweeps={**choice.sweeps, path: asked[key]})
+                    used.add(key)
+        if offered and key not in used:
+            raise unknown_name(f"{scope} parameter", name, set().union(*offered))
     return used
 
 
-def _targets(catalog: Catalog, group: str, option: _Option, scope: str) -> dict[str, str] | None:
-    """Parameter -> its key in the option's node, or None if the scope does not name this option."""
-    own = {str(key): str(key) for key in option.node if key != PLUGIN_KEY}
+def _targets(catalog: Catalog, group: str, choice: Choice, scope: str) -> dict[str, str] | None:
+    """Parameter -> its path among the choice's values, or None if the scope does not name this choice."""
     if group != "similarity":
-        return own if scope in (group, option.label, option.plugin) else None
-    similarities = catalog.registry.similarities
+        is_named = scope in (group, choice.label, choice.plugin.name)
+        return {name: name for name in fields_of(choice.plugin)} if is_named else None
+    own, similarities = {key: key for key in choice.values}, catalog.registry.similarities
     if scope != group and scope not in similarities:
-        return own if scope == option.label else None
-    plugins = [option.node.mirna, option.node.disease] if scope == group else [scope]
+        return own if scope == choice.label else None
+    named = {choice.values["mirna"], choice.values["disease"]} if scope == group else {scope}
     theirs = {
-        field.name: f"params.{name}.{field.name}"
-        for name in plugins
-        if name in similarities
-        for field in dataclasses.fields(similarities[name])
+        key: f"params.{name}.{key}"
+        for name in sorted(named & similarities.keys())
+        for key in fields_of(similarities[name])
     }
     return theirs | own if scope == group else theirs
 
 
-def _count(options: dict[str, list[_Option]]) -> int:
+def _count(options: Options) -> int:
     return math.prod(
-        sum(math.prod(map(len, option.sweeps.values())) for option in group) for group in options.values()
+        sum(math.prod(map(len, choice.sweeps.values())) for choice in group) for group in options.values()
     )
 
 
-def _combinations(
-    catalog: Catalog, options: dict[str, list[_Option]], seeds: Sequence[Any], similarity_named: bool
-) -> Iterator[Setting]:
-    for seed in seeds:
-        if not isinstance(seed, int) or isinstance(seed, bool) or seed < 0:
-            raise InputError(f"seed must be a whole number, 0 or more, not {seed!r}.")
-    variants = [[variant for option in options[group] for variant in _variants(option)] for group in GROUPS]
-    for seed, *combination in product(seeds, *variants):
-        chosen = dict(zip(GROUPS, combination, strict=True))
-        root = OmegaConf.create({"seed": seed, **{group: option.node for group, option in chosen.items()}})
-        # Options are known by name too, so that ${lsgsp.alpha} works as ${predictor.alpha} does.
-        for group, option in chosen.items():
-            if re.fullmatch(r"\w+", option.label) and option.label not in root:
-                root[option.label] = f"${{{group}}}"
-        choices = {group: _resolve(catalog, group, option, root[group]) for group, option in chosen.items()}
-        yield Setting(**choices, seed=seed, similarity_named=similarity_named)
+def _variants(choices: Sequence[Choice]) -> Iterator[Choice]:
+    """A choice for each point of its sweeps."""
+    for choice in choices:
+        for point in product(*choice.sweeps.values()):
+            yield replace(
+                choice, sweeps={key: [value] for key, value in zip(choice.sweeps, point, strict=True)}
+            )
 
 
-def _variants(option: _Option) -> Iterator[_Option]:
-    for values in product(*option.sweeps.values()):
-        node = copy.deepcopy(option.node)
-        for key, value in zip(option.sweeps, values, strict=True):
-            try:
-                OmegaConf.update(node, key, value, merge=False, force_add=True)
-            except OmegaConfBaseException as error:
-                raise InputError(f"{option.label}.{key}: {str(error).splitlines()[0]}.") from error
-        yield _Option(option.label, node, option.sweeps)
+def _resolved(choices: dict[str, Choice], seed: int) -> dict[str, Choice]:
+    """Lays YAML and overrides over the defaults, which `${...}` and keys such as `params.C` may rely on."""
+    root = OmegaConf.create({"seed": seed})
+    for group, choice in choices.items():
+        defaults = {} if group == "similarity" else plain_parameters(choice.plugin)
+        root[group] = OmegaConf.merge(defaults, dict(choice.values))
+        for key, (value,) in choice.sweeps.items():
+            OmegaConf.update(root[group], key, value, merge=False)
+    # Options are known by name too, so that ${lsgsp.alpha} works as ${predictor.alpha} does.
+    for group, choice in choices.items():
+        if re.fullmatch(r"\w+", choice.label) and choice.label not in root:
+            root[choice.label] = f"${{{group}}}"
+    resolved = {}
+    for group, choice in choices.items():
+        values: Any = OmegaConf.to_container(root[group], resolve=True, throw_on_missing=True)
+        names = [*choice.values, *(key.partition(".")[0] for key in choice.sweeps)]
+        resolved[group] = replace(choice, values={name: values[name] for name in names})
+    return resolved
 
 
-def _resolve(catalog: Catalog, group: str, option: _Option, node: DictConfig) -> Choice:
-    for key in (key for key in node if OmegaConf.is_missing(node, key)):
-        raise InputError(f"{option.label}.{key!s} has no default. Give it, as in {option.label}.{key!s}=...")
-    values = cast(dict[str, Any], OmegaConf.to_container(node, resolve=True))
-    values.pop(PLUGIN_KEY, None)
-    label, given = catalog.instances.get((group, option.label), (option.label, {}))
-    if group != "similarity":
-        values |= {key: value for key, value in given.items() if not is_plain(value)}
-    return Choice(label, option.plugin, values, frozenset(option.sweeps))
+def _apply_flags(choices: dict[str, Choice], flags: Mapping[str, Any], groups: Sequence[str]) -> set[str]:
+    """Set the parameters that declare one of these flags. Return the flags that found one."""
+    used = set()
+    for group in (group for group in groups if group != "similarity"):
+        for name, own in fields_of(choices[group].plugin).items():
+            if (flag := own.metadata.get("flag")) in flags:
+                if name in choices[group].sweeps:
+                    raise InputError(f"{choices[group].label}.{name} is given twice, once as a flag.")
+                choices[group] = replace(choices[group], values={**choices[group].values, name: flags[flag]})
+                used.add(flag)
+    return used

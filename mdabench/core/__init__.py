@@ -1,1 +1,1 @@
-"""The interfaces between the harness and its plugins. Imports nothing else of mdabench."""
+"""Datasets, training data, the five kinds of plugin, and the registry."""

@@ -12,9 +12,12 @@ Vector: TypeAlias = NDArray[np.floating[Any]]
 Scores: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Cells: TypeAlias = Mask | tuple[Indices, Indices]
+"""Some cells of the matrix: a mask, or their rows and columns."""
 Side: TypeAlias = Literal["mirna", "disease"]
 
 SIDES: tuple[Side, Side] = ("mirna", "disease")
+NOUNS: dict[Side, str] = {"mirna": "miRNA", "disease": "disease"}
 
 
 def frozen(values: ArrayLike) -> Matrix:
@@ -24,6 +27,13 @@ def frozen(values: ArrayLike) -> Matrix:
     if not (isinstance(data, bytes) and array.flags.c_contiguous and len(data) == array.nbytes):
         data = array.tobytes()
     return np.frombuffer(data).reshape(array.shape)
+
+
+def mean(values: ArrayLike) -> float:
+    """The mean of the values that are not NaN. Sorting makes it the same in any order."""
+    array = np.asarray(values, float)
+    kept = np.sort(array[~np.isnan(array)])
+    return float(kept.mean()) if len(kept) else np.nan
 
 
 def digest(*parts: object) -> str:

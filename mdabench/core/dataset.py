@@ -1,127 +1,21 @@
-"""A dataset: the known pairs, their names, and what else is known about either side."""
+"""A dataset: the known pairs, their names, and what else is known about them."""
 
+import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from types import MappingProxyType
 
 import numpy as np
 
 from mdabench.core.arrays import SIDES, Matrix, Side, digest, frozen
+from mdabench.core.attribute import Attribute
 from mdabench.core.errors import InputError
+from mdabench.core.side_information import SideInformation
 
 MAX_CELLS = 50_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class SideInformation:
-    """Everything about the miRNAs and diseases except the pairs. Similarities are computed from it."""
-
-    mirna_matrices: Mapping[str, Matrix] = field(default_factory=dict)
-    disease_matrices: Mapping[str, Matrix] = field(default_factory=dict)
-    tree_numbers: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Disease name -> its places in a MeSH-like tree, such as "C04.588.180"."""
-    tree_terms: Mapping[str, str] = field(default_factory=dict)
-    """Tree number -> its term, so that an ancestor with several numbers counts once."""
-    families: Mapping[str, str] = field(default_factory=dict)
-    sequences: Mapping[str, str] = field(default_factory=dict)
-    leaky: Sequence[str] = ()
-    """Names of matrices computed from pairs that are also test pairs. Only a leaky preset sees them."""
-    unavailable: Mapping[str, str] = field(default_factory=dict)
-    """Field name -> why it is empty, for the error that a similarity raises."""
-
-    def matrices(self, side: Side) -> Mapping[str, Matrix]:
-        return self.mirna_matrices if side == "mirna" else self.disease_matrices
-
-    def read_only(self, *, with_leaky: bool) -> "SideInformation":
-        """A copy for plugins to read."""
-        mirna, disease = (
-            {k: frozen(v) for k, v in self.matrices(side).items() if with_leaky or k not in self.leaky}
-            for side in SIDES
-        )
-        return SideInformation(
-            MappingProxyType(mirna),
-            MappingProxyType(disease),
-            MappingProxyType({name: tuple(numbers) for name, numbers in self.tree_numbers.items()}),
-            MappingProxyType(dict(self.tree_terms)),
-            MappingProxyType(dict(self.families)),
-            MappingProxyType(dict(self.sequences)),
-            tuple(self.leaky),
-            MappingProxyType(dict(self.unavailable)),
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Known associations (miRNAs x diseases, 0 or 1) with names and side information."""
-
-    associations: Matrix
-    mirnas: Sequence[str]
-    diseases: Sequence[str]
-    side_information: SideInformation = field(default_factory=SideInformation)
-    name: str = ""
-    citation: str = ""
-    simulated: bool = False
-    notes: Sequence[str] = ()
-    """Facts that a reader of the results needs. The terminal and the report show them."""
-    default_similarity: str | None = None
-    """The preset to use when the user names none, if `leak_free` does not suit this data."""
-    leaky: bool = False
-    """Marks every result, because side information that any method may use looks computed from the pairs."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "mirnas", tuple(map(str, self.mirnas)))
-        object.__setattr__(self, "diseases", tuple(map(str, self.diseases)))
-        check_size(*self.shape)
-        object.__setattr__(self, "associations", frozen(self.associations))
-        if self.associations.shape != self.shape:
-            raise InputError(
-                f"The associations have shape {self.associations.shape}, "
-                f"but there are {self.shape[0]} miRNAs (rows) and {self.shape[1]} diseases (columns)."
-            )
-        if not ((self.associations == 0) | (self.associations == 1)).all():
-            raise InputError("The associations hold values other than 0 and 1.")
-        for side in SIDES:
-            self._check_side(side)
-        # Frozen once here, the matrices are shared by every preset of a sweep.
-        mirna, disease = ({k: frozen(v) for k, v in self.side_information.matrices(s).items()} for s in SIDES)
-        known = replace(self.side_information, mirna_matrices=mirna, disease_matrices=disease)
-        object.__setattr__(self, "side_information", known)
-
-    def _check_side(self, side: Side) -> None:
-        names = self.names(side)
-        repeated = [name for name, count in Counter(names).items() if count > 1]
-        if repeated:
-            raise InputError(f"The {side} name '{repeated[0]}' appears more than once.")
-        for name, matrix in self.side_information.matrices(side).items():
-            if np.shape(matrix) != (len(names), len(names)):
-                raise InputError(
-                    f"The {side} matrix '{name}' has shape {np.shape(matrix)}, "
-                    f"but there are {len(names)} {side} names."
-                )
-
-    def names(self, side: Side) -> Sequence[str]:
-        return self.mirnas if side == "mirna" else self.diseases
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.mirnas), len(self.diseases)
-
-    @property
-    def pairs(self) -> int:
-        return int(np.count_nonzero(self.associations))
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever a pair, a name or any side information does."""
-        known = self.side_information
-        parts: list[object] = [self.associations, self.mirnas, self.diseases, sorted(known.leaky)]
-        parts += map(dict, (known.tree_numbers, known.tree_terms, known.families, known.sequences))
-        for side in SIDES:
-            for name, matrix in sorted(known.matrices(side).items()):
-                parts += [side, name, np.asarray(matrix)]
-        return digest(*parts)
+DATASET_EVENT = "mdabench.dataset"
+"""The `sys.audit` event of a new `Dataset`, by which the audit sees a plugin load one."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +29,88 @@ class PairList:
     """A dataset's disease name -> the names that this source uses for it."""
     notes: Sequence[str] = ()
     """What was left out in reading it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Known associations (miRNAs x diseases, 0 or 1) with their names and attributes."""
+
+    associations: Matrix
+    mirnas: Sequence[str]
+    diseases: Sequence[str]
+    side_information: SideInformation = field(default_factory=SideInformation)
+    name: str = ""
+    citation: str = ""
+    simulated: bool = False
+    notes: Sequence[str] = ()
+    """Facts that a reader of the results needs. The terminal and the report show them."""
+    default_similarity: str | None = None
+    """The preset to use when the user names none, if `leak_free` does not suit this data."""
+    _: KW_ONLY
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    """What `train.attribute(name)` gives, besides the attributes of `side_information`."""
+    sides: tuple[str, str] = ("miRNA", "disease")
+    """What a report calls one row and one column, such as ("drug", "target")."""
+    details: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Heading -> lines, for `mdabench data`."""
+    later_release: Callable[[], PairList | None] | None = None
+    """Loads the pairs that were found later. The harness takes this and `evidence` from the loader."""
+    evidence: Mapping[str, Callable[[], PairList]] = field(default_factory=dict)
+    all_attributes: Mapping[str, Attribute] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        own = vars(self)  # the fields are frozen
+        own["mirnas"], own["diseases"] = tuple(map(str, self.mirnas)), tuple(map(str, self.diseases))
+        check_size(*self.shape)
+        own["associations"] = frozen(self.associations)
+        self._check()
+        own["attributes"] = self._aligned(self.attributes)
+        usual = self._aligned(self.side_information.attributes(self.mirnas, self.diseases))
+        own["all_attributes"] = {**usual, **self.attributes}
+        sys.audit(DATASET_EVENT, self)
+
+    def _check(self) -> None:
+        if self.associations.shape != self.shape:
+            raise InputError(
+                f"The associations have shape {self.associations.shape}, "
+                f"but there are {self.shape[0]} miRNAs (rows) and {self.shape[1]} diseases (columns)."
+            )
+        if not ((self.associations == 0) | (self.associations == 1)).all():
+            raise InputError("The associations hold values other than 0 and 1.")
+        if isinstance(self.sides, str) or len(self.sides) != 2 or not all(self.sides):
+            raise InputError(f"The sides need two names, such as drug and target, not {self.sides!r}.")
+        for side in SIDES:
+            repeated = [name for name, count in Counter(self.names(side)).items() if count > 1]
+            if repeated:
+                raise InputError(f"The {side} name '{repeated[0]}' appears more than once.")
+
+    def _aligned(self, attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
+        aligned = {}
+        for name, attribute in attributes.items():
+            if not isinstance(attribute, Attribute):
+                raise InputError(f"The attribute '{name}' must be an Attribute(values, axis, origin).")
+            try:
+                aligned[name] = attribute.aligned(self.mirnas, self.diseases)
+            except InputError as error:
+                raise InputError(f"The attribute '{name}' does not fit: {error}") from None
+        return aligned
+
+    def names(self, side: Side) -> Sequence[str]:
+        return self.mirnas if side == "mirna" else self.diseases
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.mirnas), len(self.diseases)
+
+    @cached_property
+    def pairs(self) -> int:
+        return int(np.count_nonzero(self.associations))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a pair, a name, an attribute or its origin does."""
+        attributes = {name: attribute.fingerprint for name, attribute in self.all_attributes.items()}
+        return digest(self.associations, self.mirnas, self.diseases, attributes)
 
 
 def check_size(mirnas: int, diseases: int) -> None:

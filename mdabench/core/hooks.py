@@ -1,8 +1,15 @@
 """The pluggy hooks. A package implements any of them behind an `mdabench` entry point."""
 
+# mypy: disable-error-code="empty-body"
+
 import time
+from collections.abc import Sequence
+from typing import Any
 
 import pluggy
+
+from mdabench.core.arrays import Side
+from mdabench.core.dataset import Dataset, PairList
 
 STARTED = time.time()
 """No plugin can have been imported before this."""
@@ -12,15 +19,40 @@ hookimpl = pluggy.HookimplMarker("mdabench")
 
 
 @hookspec
-def mdabench_datasets() -> list[type]:  # type: ignore[empty-body]
-    """Dataclasses with `load() -> Dataset`."""
+def mdabench_datasets() -> list[type]:
+    """Subclasses of `DatasetLoader`."""
 
 
 @hookspec
-def mdabench_similarities() -> list[type]:  # type: ignore[empty-body]
-    """Dataclasses with `compute(train, side) -> matrix`."""
+def mdabench_similarities() -> list[type]:
+    """Subclasses of `Similarity`."""
 
 
 @hookspec
-def mdabench_predictors() -> list[type]:  # type: ignore[empty-body]
-    """Dataclasses with `score(train) -> matrix`."""
+def mdabench_predictors() -> list[type]:
+    """Subclasses of `Predictor`."""
+
+
+@hookspec
+def mdabench_protocols() -> list[type]:
+    """Subclasses of `Protocol`."""
+
+
+@hookspec
+def mdabench_metrics() -> list[type]:
+    """Subclasses of `Metric`."""
+
+
+@hookspec(firstresult=True)
+def mdabench_read_dataset(options: Any) -> Dataset:
+    """The files that a `FileOptions` names."""
+
+
+@hookspec(firstresult=True)
+def mdabench_read_pairs(options: Any) -> PairList:
+    """A file of pairs, spelt as it spells them."""
+
+
+@hookspec(firstresult=True)
+def mdabench_read_features(path: str, names: Sequence[str], side: Side) -> tuple[Any, list[str]]:
+    """A file of features as a row for each name, and notes on how it was read."""

@@ -1,6 +1,7 @@
 """Options as dataclass fields: one declaration gives the default, the range and the help."""
 
 import dataclasses
+import json
 import math
 import operator
 import re
@@ -8,7 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
+
+from mdabench.core.arrays import digest
+from mdabench.core.attribute import Origin
 from mdabench.core.errors import InputError
+from mdabench.core.pickling import dumps
 
 T = TypeVar("T")
 
@@ -24,11 +30,21 @@ def parameter(
     below: float | None = None,
     at_most: float | None = None,
     choices: Sequence[object] | None = None,
+    flag: str = "",
 ) -> T:
-    """A dataclass field whose value is checked before any work starts."""
+    """A dataclass field whose value is checked before any work starts.
+
+    Args:
+        default: The value where the user gives none.
+        help: A few words for `mdabench list`.
+        above, at_least, below, at_most: The ends of the allowed range.
+        choices: The allowed values.
+        flag: For an installed plugin, a flag that sets it too: "release" gives `--release FILE`.
+            Paths need one, because Hydra splits a value at its commas.
+    """
     limits = dict(zip(_LIMITS, (above, at_least, below, at_most), strict=True))
     given = {word: limit for word, limit in limits.items() if limit is not None}
-    metadata = {"help": help, "limits": given, "choices": choices}
+    metadata = {"help": help, "limits": given, "choices": choices, "flag": flag}
     return dataclasses.field(default=default, metadata=metadata)
 
 
@@ -52,6 +68,8 @@ class Option:
     name: ClassVar[str] = ""
     """The class name in snake case, unless the class sets it."""
     citation: ClassVar[str] = ""
+    origin: ClassVar[Origin] = "unverified"
+    """Of the data that it brings itself: its `input_files()`, and arrays given to it as parameters."""
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -78,8 +96,49 @@ class Option:
         """Files other than the plugin's source that decide its output. A change to one reruns."""
         return ()
 
+    def own_inputs(self) -> list[str]:
+        """The names of the data that it brings itself, past the dataset's attributes."""
+        values = self.parameters()
+        objects = [key for key in self.changed_parameters() if _is_data(values[key])]
+        return [*(Path(file).name for file in self.input_files()), *(f"{self.name}.{key}" for key in objects)]
+
     def parameters(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.init}
+
+    def stored_parameters(self) -> dict[str, Any]:
+        """The parameters as JSON holds them. An object, such as an array, stands as its checksum."""
+        return {name: _stored(value) for name, value in self.parameters().items()}
+
+    def changed_parameters(self) -> dict[str, Any]:
+        """Those of `stored_parameters` that are not at their defaults."""
+        defaults = self.stored_defaults()
+        return {k: v for k, v in self.stored_parameters().items() if k not in defaults or v != defaults[k]}
+
+    @classmethod
+    def stored_defaults(cls) -> dict[str, Any]:
+        defaults = {field.name: default_of(field) for field in dataclasses.fields(cls) if field.init}
+        return {name: _stored(value) for name, value in defaults.items() if value is not dataclasses.MISSING}
+
+
+def is_plain(value: object) -> bool:
+    """Whether a value could have been written in YAML."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and is_plain(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    return value is None or type(value) in (bool, int, float, str) or isinstance(value, Path)
+
+
+def _is_data(value: object) -> bool:
+    return not (is_plain(value) or callable(value) or isinstance(value, np.generic))
+
+
+def _stored(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if is_plain(value):
+        return json.loads(json.dumps(value, default=str))
+    return f"{getattr(value, '__name__', type(value).__name__)}:{digest(dumps(value))}"
 
 
 def _is_allowed(value: Any, field: dataclasses.Field[Any]) -> bool:

@@ -1,4 +1,4 @@
-"""What a plugin sees of one fold, and the one cache that outlives a fold."""
+"""What a plugin sees of one fold, and the record of what it read there."""
 
 from __future__ import annotations
 
@@ -7,63 +7,112 @@ import zlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from mdabench.core.arrays import SIDES, Indices, Matrix, Side, digest, frozen
-from mdabench.core.dataset import Dataset, SideInformation
-from mdabench.core.errors import InputError, MissingInformation, PluginError, unknown_name
-from mdabench.core.interfaces import RowShortcut, Similarity
+from mdabench.core.arrays import SIDES, Indices, Matrix, Side, Vector, digest, frozen
+from mdabench.core.attribute import Attribute
+from mdabench.core.dataset import Dataset
+from mdabench.core.errors import InputError, MissingInformation, PluginError, plugin_code, unknown_name
+from mdabench.core.parameters import Option
+from mdabench.core.side_information import SideInformationView, matrix_name
 
 T = TypeVar("T")
-Key = tuple[Hashable, ...]
-"""(name, side) for a similarity; (name, side, function, arguments) for something derived from it."""
+RowShortcut: TypeAlias = Callable[[int, int], Vector]
+"""(row, column) -> the similarities of that pair's miRNA (or disease) with the pair hidden."""
 
 
-@dataclass
+class Similarity(Option):
+    """Computes a square similarity matrix for the miRNAs or the diseases."""
+
+    uses_associations: ClassVar[bool] = True
+    """If true, it is rebuilt from each fold's training pairs; if false, it is given no pairs at all."""
+    sides: ClassVar[Sequence[Side]] = SIDES
+    cold_start_from: ClassVar[Sequence[str]] = ()
+    """Attributes, any one of which lets it be the default where a protocol hides its side whole."""
+
+    def compute(self, train: Training, side: Side) -> Matrix:
+        raise NotImplementedError
+
+    def leave_one_out(self, full: Training, side: Side) -> RowShortcut | None:
+        """Optionally, a fast way to the row that changes when a pair is hidden, for predictors' shortcuts.
+
+        Define it only if the matrix is symmetric and hiding a pair changes nothing
+        outside the row and column of that pair's miRNA (or disease).
+        """
+        return None
+
+
+@dataclass(frozen=True, eq=False)
 class Preset:
     """Which similarity serves as `mirna_similarity`, and which as `disease_similarity`."""
 
-    mirna: str = "functional"
-    disease: str = "semantic"
-    leaky: bool = False
-    """Allows matrices that were computed from test pairs, and marks the results."""
-    params: dict[str, Any] = field(default_factory=dict)
-    """Similarity name -> its parameters, where they are not the defaults."""
+    name: str
+    mirna: str
+    disease: str
+    similarities: Mapping[str, Similarity]
+    """All that a predictor may ask for, by name."""
+    leaky: Sequence[Side] = ()
+    """The sides whose similarity was computed from the pairs."""
+
+    def of(self, side: Side) -> str:
+        return self.mirna if side == "mirna" else self.disease
+
+
+@dataclass
+class Usage:
+    """What a plugin read and said."""
+
+    attributes: set[str] = field(default_factory=set)
+    similarities: set[tuple[str, Side]] = field(default_factory=set)
+    warnings: set[str] = field(default_factory=set)
+    is_random: bool = False
+
+    def add(self, other: Usage) -> None:
+        self.attributes |= other.attributes
+        self.similarities |= other.similarities
+        self.warnings |= other.warnings
+        self.is_random |= other.is_random
+
+    def names(self) -> tuple[list[str], list[str]]:
+        """The attributes, and the similarities as "NAME SIDE"."""
+        return sorted(self.attributes), sorted(f"{name} {side}" for name, side in self.similarities)
 
 
 @dataclass(eq=False)
-class Context:
-    """All that the folds of a run share. It holds no pairs, so nothing cached in it can leak one."""
+class Cached:
+    """A similarity matrix, what computing it read, and what has been derived from it."""
+
+    matrix: Matrix
+    usage: Usage
+    seed: int
+    derived: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, matrix=frozen(state["matrix"]), derived={})
+
+
+@dataclass(eq=False)
+class Shared:
+    """All that the folds share. It holds no pairs, so nothing cached in it can leak one."""
 
     mirnas: Sequence[str]
     diseases: Sequence[str]
-    side_information: SideInformation
-    similarities: Mapping[str, Similarity]
+    attributes: Mapping[str, Attribute]
+    unavailable: Mapping[str, str]
     preset: Preset
-    cache: dict[Key, Any] = field(default_factory=dict)
+    cache: dict[tuple[str, Side], Cached] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, dataset: Dataset, similarities: Mapping[str, Similarity], preset: Preset) -> Context:
-        side_information = dataset.side_information.read_only(with_leaky=preset.leaky)
-        return cls(dataset.mirnas, dataset.diseases, side_information, similarities, preset)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        vars(self).update(state)
-        self.side_information = self.side_information.read_only(with_leaky=True)
-        _lock(tuple(self.cache.values()))
-
-    def forget_derived(self) -> None:
-        """Keep only the similarities, so that memory does not grow through a sweep."""
-        self.cache = {key: value for key, value in self.cache.items() if len(key) == 2}
-
-    def checksums(self) -> dict[Key, int]:
-        """Of the cached matrices: compiled code can write to an array that NumPy calls read-only."""
+    def checksums(self) -> dict[Hashable, int]:
+        """Of the arrays: compiled code can write to one that NumPy calls read-only."""
+        values: dict[Hashable, Any] = {name: own.values for name, own in self.attributes.items()}
+        for key, cached in self.cache.items():
+            values[key, cached.seed] = cached.matrix
+            values |= {(key, cached.seed, step): result for step, result in cached.derived.items()}
         return {
-            (*key, place): zlib.crc32(np.ascontiguousarray(leaf).data)
-            for key, value in self.cache.items()
+            (key, place): zlib.crc32(np.ascontiguousarray(leaf).data)
+            for key, value in values.items()
             for place, leaf in enumerate(_leaves(value))
             if isinstance(leaf, np.ndarray)
         }
@@ -73,15 +122,35 @@ class Context:
 class Training:
     """One fold's training data. Read-only; similarities are computed on first use."""
 
+    shared: Shared
     _associations: Matrix | None
-    _context: Context
-    _seed: int = 0
-    _warnings: list[str] = field(default_factory=list)
-    _cache: dict[Key, Any] = field(default_factory=dict, init=False)
+    _about_pairs: Mapping[str, Attribute]
+    seed: int = 0
+    usage: Usage = field(default_factory=Usage)
+    _cache: dict[tuple[str, Side], Cached] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, dataset: Dataset, preset: Preset, seed: int = 0) -> Training:
+        """All of a dataset's pairs."""
+        known, withheld = dataset.side_information, {}
+        if not preset.leaky:
+            reason = "It was computed from pairs that are also test pairs, so only a leaky preset may use it."
+            withheld = {matrix_name(name, side): reason for name in known.leaky for side in SIDES}
+        offered = {name: own for name, own in dataset.all_attributes.items() if name not in withheld}
+        by_name = {name: own for name, own in offered.items() if own.axis != "pair"}
+        by_pair = {
+            name: own.visible(dataset.associations) for name, own in offered.items() if name not in by_name
+        }
+        shared = Shared(dataset.mirnas, dataset.diseases, by_name, {**known.unavailable, **withheld}, preset)
+        return cls(shared, dataset.associations, by_pair, seed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a mask, the pairs take an eighth of the bytes.
+        return type(self), (self.shared, self.associations > 0, self._about_pairs, self.seed)
 
     def __post_init__(self) -> None:
         if self._associations is not None:
-            object.__setattr__(self, "_associations", frozen(self._associations))
+            vars(self)["_associations"] = frozen(self._associations)
 
     @property
     def associations(self) -> Matrix:
@@ -92,23 +161,35 @@ class Training:
 
     @property
     def mirnas(self) -> Sequence[str]:
-        return self._context.mirnas
+        return self.shared.mirnas
 
     @property
     def diseases(self) -> Sequence[str]:
-        return self._context.diseases
+        return self.shared.diseases
 
-    @property
-    def side_information(self) -> SideInformation:
-        return self._context.side_information
+    def names(self, side: Side) -> Sequence[str]:
+        return self.mirnas if side == "mirna" else self.diseases
 
-    @property
-    def mirna_similarity(self) -> Matrix:
-        return self.similarity(self._context.preset.mirna, "mirna")
+    def profiles(self, side: Side) -> Matrix:
+        """The associations with one row for each miRNA, or for each disease."""
+        return self.associations if side == "mirna" else self.associations.T
 
-    @property
-    def disease_similarity(self) -> Matrix:
-        return self.similarity(self._context.preset.disease, "disease")
+    def has_attribute(self, name: str) -> bool:
+        return name in self.shared.attributes or name in self._about_pairs
+
+    def attribute(self, name: str) -> Any:
+        """An attribute's values. Rows about a hidden pair, or later than the fold's cut, are gone."""
+        attribute = self.shared.attributes.get(name) or self._about_pairs.get(name)
+        if attribute is None:
+            offered = ", ".join([*self.shared.attributes, *self._about_pairs]) or "none"
+            reason = self.shared.unavailable.get(name, f"There are: {offered}.")
+            raise MissingInformation(f"The dataset gives no attribute '{name}'. {reason}")
+        self.usage.attributes.add(name)
+        return attribute.read()
+
+    @cached_property
+    def side_information(self) -> SideInformationView:
+        return SideInformationView(self.attribute, self.shared.attributes, self.names)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -118,53 +199,55 @@ class Training:
     @cached_property
     def rng(self) -> np.random.Generator:
         """Seeded by the training pairs: a fold's number would tell which pair is hidden."""
+        self.usage.is_random = True
         pairs = 0 if self._associations is None else int(self.fingerprint, 16)
-        return np.random.default_rng([self._seed, pairs])
+        return np.random.default_rng([self.seed, pairs])
 
-    def names(self, side: Side) -> Sequence[str]:
-        return self.mirnas if side == "mirna" else self.diseases
-
-    def profiles(self, side: Side) -> Matrix:
-        """The associations with one row for each miRNA, or for each disease."""
-        return self.associations if side == "mirna" else self.associations.T
-
-    def without(self, rows: int | Indices, columns: int | Indices) -> Training:
-        """This fold with more pairs hidden, and its similarities rebuilt."""
+    def without(self, rows: int | Indices, columns: int | Indices, cut: float | None = None) -> Training:
+        """This fold with more pairs hidden, and all that is later than `cut`. Similarities are rebuilt."""
         associations = self.associations.copy()
         associations[rows, columns] = 0
-        return replace(self, _associations=associations)
+        about_pairs = {name: own.visible(associations, cut) for name, own in self._about_pairs.items()}
+        return replace(self, _associations=associations, _about_pairs=about_pairs, _cache={})
+
+    def afresh(self, seed: int) -> Training:
+        """The same pairs for another run, with nothing read yet."""
+        return replace(self, seed=seed, usage=Usage(), _cache={})
 
     def warn(self, message: str) -> None:
         """Put a few words, such as "did not converge", beside this run on the leaderboard."""
-        self._warnings.append(str(message))
+        self.usage.warnings.add(str(message))
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(self._warnings))
+        return sorted(self.usage.warnings)
+
+    @property
+    def mirna_similarity(self) -> Matrix:
+        return self.similarity(self.preset_name("mirna"), "mirna")
+
+    @property
+    def disease_similarity(self) -> Matrix:
+        return self.similarity(self.preset_name("disease"), "disease")
 
     def preset_name(self, side: Side) -> str:
         """The name of the similarity that serves as `mirna_similarity` or `disease_similarity`."""
-        return self._context.preset.mirna if side == "mirna" else self._context.preset.disease
+        return self.shared.preset.of(side)
+
+    def is_fixed(self, side: Side) -> bool:
+        """Whether the preset's similarity for that side is the same in every fold."""
+        return not self._plugin(self.preset_name(side), side).uses_associations
 
     def similarity(self, name: str, side: Side) -> Matrix:
         """Any registered similarity, from this fold's pairs."""
-        plugin = self._plugin(side, name)
-        cache = self._cache_for(plugin)
-        if (name, side) not in cache:
-            view = self if plugin.uses_associations else Training(None, self._context)
-            matrix = frozen(replace(plugin).compute(view, side))
-            size = len(self.names(side))
-            if matrix.shape != (size, size):
-                raise PluginError(f"similarity '{name}' returned shape {matrix.shape}, not {(size, size)}")
-            if not np.isfinite(matrix).all():
-                raise PluginError(f"similarity '{name}' returned NaN or infinity")
-            cache[name, side] = matrix
-        return cast(Matrix, cache[name, side])
+        cached = self._cached(name, side)
+        self.usage.add(cached.usage)
+        return cached.matrix
 
     def has_similarity(self, name: str, side: Side) -> bool:
         """Whether the dataset holds what that similarity is computed from."""
         try:
-            self.similarity(name, side)
+            self._cached(name, side)
         except MissingInformation:
             return False
         return True
@@ -177,34 +260,47 @@ class Training:
         if "<" in getattr(function, "__qualname__", "<") or hasattr(function, "__self__"):
             raise PluginError("derived() takes a module-level function: any other could hold a fold's pairs")
         name = name or self.preset_name(side)
-        cache = self._cache_for(self._plugin(side, name))
-        key = (name, side, function, args)
-        if key not in cache:
-            cache[key] = function(self.similarity(name, side), *args)
+        matrix, results = self.similarity(name, side), self._cached(name, side).derived
+        if (function, args) not in results:
+            results[function, args] = function(matrix, *args)
+        result = results[function, args]
         # What cannot be locked, such as a list, is copied: a fold could write its pairs into it.
-        shared_safely = _lock(cache[key]) or cache is self._cache
-        return cast(T, cache[key] if shared_safely else copy.deepcopy(cache[key]))
-
-    def is_fixed(self, side: Side) -> bool:
-        """Whether the preset's similarity for that side is the same in every fold."""
-        return not self._plugin(side, self.preset_name(side)).uses_associations
+        is_safe = _lock(result) or self._plugin(name, side).uses_associations
+        return cast(T, result if is_safe else copy.deepcopy(result))
 
     def similarity_rows(self, side: Side) -> RowShortcut | None:
         """The preset's `Similarity.leave_one_out` for that side, if it has one."""
-        return self._plugin(side, self.preset_name(side)).leave_one_out(self, side)
+        self.usage.similarities.add((self.preset_name(side), side))
+        return self._plugin(self.preset_name(side), side).leave_one_out(self, side)
 
-    def _plugin(self, side: Side, name: str) -> Similarity:
+    def _cached(self, name: str, side: Side) -> Cached:
+        plugin = self._plugin(name, side)
+        cache = self._cache if plugin.uses_associations else self.shared.cache
+        found = cache.get((name, side))
+        if found and (found.seed == self.seed or not found.usage.is_random):
+            return found
+        view = replace(self, usage=Usage(similarities={(name, side)}))
+        if not plugin.uses_associations:
+            view = replace(view, _associations=None, _about_pairs={}, _cache={})
+        with plugin_code(f"similarity '{name}' failed: "):
+            matrix = frozen(copy.deepcopy(plugin).compute(view, side))
+        size = len(self.names(side))
+        if matrix.shape != (size, size):
+            raise PluginError(f"similarity '{name}' returned shape {matrix.shape}, not {(size, size)}")
+        if not np.isfinite(matrix).all():
+            raise PluginError(f"similarity '{name}' returned NaN or infinity")
+        cache[name, side] = Cached(matrix, view.usage, self.seed)
+        return cache[name, side]
+
+    def _plugin(self, name: str, side: Side) -> Similarity:
+        similarities = self.shared.preset.similarities
         if side not in SIDES:
             raise unknown_name("side", side, SIDES)
-        if name not in self._context.similarities:
-            raise unknown_name("similarity", name, self._context.similarities)
-        plugin = self._context.similarities[name]
-        if side not in plugin.sides:
+        if name not in similarities:
+            raise unknown_name("similarity", name, similarities)
+        if side not in similarities[name].sides:
             raise InputError(f"Similarity '{name}' is not defined for the {side} side.")
-        return plugin
-
-    def _cache_for(self, plugin: Similarity) -> dict[Key, Any]:
-        return self._cache if plugin.uses_associations else self._context.cache
+        return similarities[name]
 
 
 def _leaves(value: object) -> list[Any]:

@@ -1,28 +1,46 @@
-"""Reading tables and matrices, matching names, and downloads."""
+"""Matching names, downloads, and the way to the plugin that reads users' files."""
 
-from mdabench.data.associations import read_pair_list
+from mdabench.core.arrays import NOUNS
+from mdabench.core.dataset import MAX_CELLS, check_size
 from mdabench.data.download import RemoteFile, fetch
-from mdabench.data.log import Log
 from mdabench.data.matching import Match, find_name, known_with_twins, match_pairs
-from mdabench.data.name_files import read_aliases
-from mdabench.data.names import disease_key, mirna_key, synonym_key, twin_groups
-from mdabench.data.options import FileOptions
-from mdabench.data.own_data import read_dataset
+from mdabench.data.names import (
+    disease_key,
+    mirna_key,
+    name_key,
+    positions,
+    precursor,
+    synonym_key,
+    tidy,
+    twin_groups,
+)
+from mdabench.data.overlap import signature
+from mdabench.data.reading import FileOptions, read_dataset, read_pair_list
+from mdabench.data.words import counted, quoted, reworded
 
 __all__ = [
+    "MAX_CELLS",
+    "NOUNS",
     "FileOptions",
-    "Log",
     "Match",
     "RemoteFile",
+    "check_size",
+    "counted",
     "disease_key",
     "fetch",
     "find_name",
     "known_with_twins",
     "match_pairs",
     "mirna_key",
-    "read_aliases",
+    "name_key",
+    "positions",
+    "precursor",
+    "quoted",
     "read_dataset",
     "read_pair_list",
+    "reworded",
+    "signature",
     "synonym_key",
+    "tidy",
     "twin_groups",
 ]

@@ -35,10 +35,15 @@ class Match:
 
 def known_with_twins(dataset: Dataset) -> Mask:
     """The cells that are known under their own disease or under a twin of it."""
-    known: Mask = dataset.associations > 0
-    for group in twin_groups(dataset.diseases):
-        known[:, group] = known[:, group].any(axis=1, keepdims=True)
-    return known
+    return spread_over(dataset.associations > 0, twin_groups(dataset.diseases))
+
+
+def spread_over(cells: Mask, groups: Sequence[Sequence[int]]) -> Mask:
+    """The cells, and those of the same row in the other columns of each one's group."""
+    spread = cells.copy()
+    for group in groups:
+        spread[:, group] = cells[:, group].any(axis=1, keepdims=True)
+    return spread
 
 
 def match_pairs(dataset: Dataset, pair_list: PairList) -> Match:

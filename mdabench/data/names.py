@@ -91,6 +91,6 @@ def positions(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list
     return dict(found)
 
 
-def twin_groups(diseases: Sequence[str]) -> list[list[int]]:
+def twin_groups(diseases: Sequence[str], key: Callable[[str], str] = twin_key) -> list[list[int]]:
     """The groups of two or more columns that name one disease, such as Colon and Colonic Neoplasms."""
-    return [group for group in positions(diseases, twin_key).values() if len(group) > 1]
+    return [group for group in positions(diseases, key).values() if len(group) > 1]

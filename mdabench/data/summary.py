@@ -1,59 +1,58 @@
 """A dataset in a few lines: counts, coverage and unmatched names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from mdabench.core.arrays import SIDES, Side
+from mdabench.core.attribute import Attribute
 from mdabench.core.dataset import Dataset
-from mdabench.data.log import NOUNS, counted, quoted
 from mdabench.data.names import twin_groups
+from mdabench.data.words import counted, quoted
 
-_SOURCES: dict[str, tuple[str, Side]] = {
-    "tree_numbers": ("MeSH tree numbers", "disease"),
-    "families": ("miRBase families", "mirna"),
-    "sequences": ("sequences", "mirna"),
-}
+_UNMATCHED = {"tree_numbers": "Diseases not found in MeSH", "sequences": "miRNAs with no sequence"}
 
 
 def summary(dataset: Dataset) -> dict[str, list[str]]:
     """Heading -> lines."""
-    known = dataset.side_information
-    coverage = []
-    for field, (title, side) in _SOURCES.items():
-        if field in known.unavailable:
-            coverage.append(f"{title}: {known.unavailable[field].splitlines()[0]}")
-        elif found := getattr(known, field):
-            coverage.append(_covered(dataset, title, side, len(found)))
-    for side in SIDES:
-        for name, matrix in known.matrices(side).items():
-            linked = np.count_nonzero(matrix, axis=1) > (np.diagonal(matrix) != 0)
-            title = f"matrix '{name}'{' (leaks test pairs)' if name in known.leaky else ''}"
-            coverage.append(_covered(dataset, title, side, int(linked.sum())))
+    unavailable = dataset.side_information.unavailable
+    coverage = [_coverage(dataset, name, attribute) for name, attribute in dataset.all_attributes.items()]
+    twins = [[dataset.diseases[column] for column in group] for group in twin_groups(dataset.diseases)]
     return {
         "Counts": _counts(dataset),
         "Notes": [*dataset.notes],
-        "Coverage": coverage,
-        "Twin diseases, kept apart": [
-            quoted([dataset.diseases[i] for i in group], len(group))
-            for group in twin_groups(dataset.diseases)
-        ],
+        "Coverage": coverage + [f"{name}: {reason.splitlines()[0]}" for name, reason in unavailable.items()],
+        "Twin diseases, kept apart": [quoted(names, len(names)) for names in twins],
     }
 
 
 def unmatched(dataset: Dataset) -> dict[str, Sequence[str]]:
     """Heading -> the names that a source lacks, those with most pairs first: their aliases pay most."""
-    known = dataset.side_information
-    sources: list[tuple[str, Side, Mapping[str, object]]] = [
-        ("Diseases not found in MeSH", "disease", known.tree_numbers),
-        ("miRNAs with no sequence", "mirna", known.sequences),
-    ]
     found: dict[str, Sequence[str]] = {}
-    for heading, side, covered in sources:
-        degrees = dict(zip(dataset.names(side), _degrees(dataset, side), strict=True))
-        absent = sorted(degrees.keys() - covered.keys(), key=lambda name: (-degrees[name], name))
-        found[heading] = [f"{name} ({counted(degrees[name], 'pair')})" for name in absent] if covered else []
+    for name, heading in _UNMATCHED.items():
+        if (attribute := dataset.all_attributes.get(name)) and attribute.axis != "pair":
+            rows = zip(_degrees(dataset, attribute.axis), dataset.names(attribute.axis), strict=True)
+            absent = [row for row, covered in zip(rows, _covered(attribute), strict=True) if not covered]
+            absent.sort(key=lambda row: (-row[0], row[1]))
+            found[heading] = [f"{own} ({counted(degree, 'pair')})" for degree, own in absent]
     return found
+
+
+def _coverage(dataset: Dataset, name: str, attribute: Attribute) -> str:
+    if attribute.axis == "pair":
+        return f"{name} ({attribute.origin}): {counted(len(attribute.values), 'row')}"
+    covered, noun = _covered(attribute), dataset.sides[SIDES.index(attribute.axis)]
+    return f"{name} ({attribute.origin}): {sum(covered):,} of {counted(len(covered), noun)}"
+
+
+def _covered(attribute: Attribute) -> list[bool]:
+    """For each name, whether its row holds anything. The diagonal of a square matrix does not count."""
+    values = attribute.values
+    if isinstance(values, tuple):
+        return list(map(bool, values))
+    filled = (values != 0).reshape(values.shape[0], -1)
+    own = filled.diagonal() if filled.shape[0] == filled.shape[1] else 0
+    return list(filled.sum(axis=1) > own)
 
 
 def _degrees(dataset: Dataset, side: Side) -> list[int]:
@@ -62,14 +61,10 @@ def _degrees(dataset: Dataset, side: Side) -> list[int]:
 
 def _counts(dataset: Dataset) -> list[str]:
     lines = [f"{counted(dataset.pairs, 'pair')}, {dataset.associations.mean():.2%} of the cells"]
-    for side in SIDES:
+    for side, noun in zip(SIDES, dataset.sides, strict=True):
         degrees = _degrees(dataset, side)
         lines.append(
-            f"{counted(len(degrees), NOUNS[side])}: median {np.median(degrees):g} pairs, "
+            f"{counted(len(degrees), noun)}: median {np.median(degrees):g} pairs, "
             f"most {max(degrees):,}; {degrees.count(1):,} with one pair, {degrees.count(0):,} with none"
         )
     return lines
-
-
-def _covered(dataset: Dataset, title: str, side: Side, covered: int) -> str:
-    return f"{title}: {covered:,} of {counted(len(dataset.names(side)), NOUNS[side])}"

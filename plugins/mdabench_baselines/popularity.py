@@ -5,15 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Predictor, Scores, Shortcut, Training
+from mdabench.algebra import degree_product
 
 
 @dataclass
 class Popularity(Predictor):
-    """(miRNA degree + 1) x (disease degree + 1): the yardstick, which knows no biology."""
+    """It scores a pair by (miRNA degree + 1) x (disease degree + 1), and knows no biology."""
+
+    yardstick = True
 
     def score(self, train: Training) -> Scores:
-        pairs = train.associations
-        return np.outer(pairs.sum(axis=1) + 1, pairs.sum(axis=0) + 1)
+        return degree_product(train.associations)
 
     def leave_one_out(self, full: Training) -> Shortcut:
         """Hiding a pair lowers two degrees, and so changes one row and one column."""

@@ -55,7 +55,7 @@ class Demo(DatasetLoader):
             tree_numbers=dict(zip(diseases, _tree_numbers(twigs, rng), strict=True)),
             families={name: f"sim-family-{k + 1}" for name, k in zip(mirnas, families, strict=True)},
             sequences=dict(zip(mirnas, _sequences(families, rng), strict=True)),
-        )
+        ).as_independent()
         return Dataset(
             associations.reshape(propensity.shape), mirnas, diseases, known, self.name, simulated=True
         )

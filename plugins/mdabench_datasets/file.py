@@ -1,11 +1,9 @@
 """A user's own files as a dataset, with what MeSH and miRBase know of its names."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from mdabench import Dataset, SideInformation
-from mdabench.data import FileOptions, Log, read_dataset
+from mdabench import Dataset, SideInformation, matrix_name
+from mdabench.data import FileOptions, read_dataset, reworded
 from mdabench_datasets.annotate import annotate
 from mdabench_datasets.evidence import PublicEvidence
 
@@ -17,36 +15,35 @@ class FileDataset(FileOptions, PublicEvidence):
     name = "file"
 
     def load(self) -> Dataset:
-        dataset = self._read[0]
-        supplied = dataset.side_information
-        disease_matrix = supplied.disease_matrices.get("supplied")
-        known = replace(
-            annotate(dataset.mirnas, dataset.diseases, self.mesh),
-            mirna_matrices=supplied.mirna_matrices,
+        dataset = read_dataset(self)
+        known = annotate(dataset.mirnas, dataset.diseases, self.mesh)
+        own = dict(dataset.attributes)
+        if self.mesh:  # the user's file, unlike the pinned table
+            tree = SideInformation(tree_numbers=known.tree_numbers, tree_terms=known.tree_terms)
+            own |= tree.attributes(dataset.mirnas, dataset.diseases)
+        if supplied := own.get(matrix_name("supplied", "disease")):
             # Every preset that asks for the semantic similarity then gets the user's.
-            disease_matrices={}
-            if disease_matrix is None
-            else dict.fromkeys(["supplied", "semantic"], disease_matrix),
-        )
+            own[matrix_name("semantic", "disease")] = supplied
+        if self.independent:
+            own |= {
+                name: replace(given, origin="declared")
+                for name, given in own.items()
+                if given.origin == "unverified"
+            }
         preset, notes = _default_similarity(dataset, known)
         return replace(
-            dataset, side_information=known, notes=(*dataset.notes, *notes), default_similarity=preset
+            dataset,
+            side_information=known.as_independent(),
+            attributes=own,
+            notes=(*dataset.notes, *(reworded(note, dataset.sides) for note in notes)),
+            default_similarity=preset,
         )
-
-    def describe(self) -> Mapping[str, Sequence[str]]:
-        """For `mdabench data`: how the files were read, every merge, and every row left out."""
-        return self._read[1].details
-
-    @cached_property
-    def _read(self) -> tuple[Dataset, Log]:
-        log = Log()
-        return read_dataset(self, log), log
 
 
 def _default_similarity(dataset: Dataset, known: SideInformation) -> tuple[str | None, list[str]]:
     """The preset that makes the most of the user's matrices, and never rests on an empty similarity."""
-    preset = "supplied" if known.mirna_matrices else None
-    if known.disease_matrices:
+    preset = "supplied" if matrix_name("supplied", "mirna") in dataset.attributes else None
+    if matrix_name("supplied", "disease") in dataset.attributes:
         return preset, ["The semantic similarity is the supplied disease matrix."]
     covered = [name in known.tree_numbers for name in dataset.diseases]
     share = dataset.associations[:, covered].sum() / dataset.pairs

@@ -43,7 +43,9 @@ class Hmdd1(PublicEvidence):
             disease_matrices={"semantic": np.loadtxt(semantic)},
             leaky=["misim2010"],
         )
-        return Dataset(read_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+        return Dataset(
+            read_numbered_pairs(pairs), mirnas, diseases, known.as_independent(), self.name, self.citation
+        )
 
 
 @dataclass
@@ -78,7 +80,9 @@ class Hmdd2(PublicEvidence):
             families=read_families(families, mirnas),
             leaky=["misim2010"],
         )
-        return Dataset(read_numbered_pairs(pairs), mirnas, diseases, known, self.name, self.citation)
+        return Dataset(
+            read_numbered_pairs(pairs), mirnas, diseases, known.as_independent(), self.name, self.citation
+        )
 
     def later_release(self) -> PairList:
         return hmdd31_new_pairs()
@@ -106,7 +110,14 @@ class Hmdd3(PublicEvidence):
             disease_matrices={"semantic": np.loadtxt(semantic, delimiter=",")},
             sequences={row[0]: row[1] for row in read_rows(sequences, ",")},
         )
-        return Dataset(np.loadtxt(matrix, delimiter=","), mirnas, diseases, known, self.name, self.citation)
+        return Dataset(
+            np.loadtxt(matrix, delimiter=","),
+            mirnas,
+            diseases,
+            known.as_independent(),
+            self.name,
+            self.citation,
+        )
 
 
 @dataclass
@@ -123,4 +134,6 @@ class Hmdd4(PublicEvidence):
             f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases are not in the MeSH "
             "tree of 2015. They keep their ids for names, and have no semantic similarity to any other."
         )
-        return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=[note])
+        return Dataset(
+            associations, mirnas, diseases, known.as_independent(), self.name, self.citation, notes=[note]
+        )

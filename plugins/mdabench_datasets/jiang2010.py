@@ -38,4 +38,6 @@ class Jiang2010(DatasetLoader):
             "MISIM covers. LSGSP reports 225, so its figures are for slightly different data.",
             "The diseases are OMIM numbers, not MeSH terms: their semantic similarity is the identity.",
         ]
-        return Dataset(associations, mirnas, diseases, known, self.name, self.citation, notes=notes)
+        return Dataset(
+            associations, mirnas, diseases, known.as_independent(), self.name, self.citation, notes=notes
+        )

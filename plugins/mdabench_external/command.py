@@ -40,8 +40,8 @@ class Command(Predictor):
         self._folder = Path.cwd()
         if not shutil.which(self.run[0]):
             raise InputError(f"command.run: no program '{self.run[0]}' was found, or it is not executable.")
-        for name in (name for name in self.files if not Path(name).exists()):
-            raise InputError(f"command.files: there is nothing at {name}.")
+        if absent := [name for name in self.files if not Path(name).exists()]:
+            raise InputError(f"command.files: there is nothing at {absent[0]}.")
 
     def input_files(self) -> Sequence[Path]:
         # Unlike Path.is_file, this accepts an argument that is too long to be a file's name.

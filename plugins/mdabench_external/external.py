@@ -16,7 +16,9 @@ from mdabench_external.command import GLOB_ADVICE
 class External(Predictor):
     """Scores made elsewhere, for the folds that `mdabench export` wrote."""
 
-    folder: str | None = parameter(None, "the exported folder with your scores in it; --scores DIR sets it")
+    folder: str | None = parameter(
+        None, "the exported folder with your scores in it, for predictor=external", flag="scores"
+    )
 
     external = True
 

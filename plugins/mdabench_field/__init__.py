@@ -3,9 +3,7 @@
 from mdabench import hookimpl
 from mdabench_field.egbmmda import Egbmmda
 from mdabench_field.grnmf import Grnmf
-from mdabench_field.gstrw import Gstrw
 from mdabench_field.hdmp import Hdmp
-from mdabench_field.idnc import Idnc
 from mdabench_field.imcmda import Imcmda
 from mdabench_field.lrsslmda import Lrsslmda
 from mdabench_field.mda_skf import MdaSkf
@@ -18,7 +16,7 @@ from mdabench_field.wbsmda import Wbsmda
 
 @hookimpl
 def mdabench_predictors() -> list[type]:
-    return [Hdmp, Wbsmda, Egbmmda, Lrsslmda, MdaSkf, Idnc, Gstrw, Ncpmda, Pbmda, Imcmda, Grnmf, Nimcgcn]
+    return [Hdmp, Wbsmda, Egbmmda, Lrsslmda, MdaSkf, Ncpmda, Pbmda, Imcmda, Grnmf, Nimcgcn]
 
 
 @hookimpl

@@ -7,7 +7,7 @@ import scipy
 
 from mdabench import Matrix, Vector
 from mdabench.algebra import divide
-from mdabench_field.walks import walk
+from mdabench_lsgsp.walks import walk
 
 
 def centralities(adjacency: Matrix) -> Matrix:

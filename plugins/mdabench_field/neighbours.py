@@ -1,10 +1,9 @@
-"""Nearest neighbours and nearest partners."""
-
-from itertools import pairwise
+"""Nearest neighbours."""
 
 import numpy as np
 
 from mdabench import Mask, Matrix, Vector
+from mdabench.algebra import without_diagonal
 
 
 def kth_largest(matrix: Matrix, k: int) -> Vector:
@@ -25,26 +24,8 @@ def largest(matrix: Matrix, k: int) -> Mask:
     return chosen
 
 
-def without_diagonal(similarity: Matrix) -> Matrix:
-    others = similarity.copy()
-    np.fill_diagonal(others, 0)
-    return others
-
-
 def nearest_only(similarity: Matrix, k: int) -> Matrix:
     """Each node's similarity to the k others most similar to it, and zero elsewhere."""
     others = without_diagonal(similarity)
     others *= largest(others, k)
     return others
-
-
-def max_over_partners(profiles: Matrix, values: Matrix) -> Matrix:
-    """Row i is the elementwise maximum of `values[k]` over the k with `profiles[i, k] = 1`; zero if none."""
-    rows, partners = np.divmod(np.flatnonzero(profiles > 0), profiles.shape[1])
-    bounds = np.searchsorted(rows, np.arange(len(profiles) + 1)).tolist()
-    values = np.ascontiguousarray(values)
-    result = np.zeros((len(profiles), values.shape[1]))
-    for row, (start, stop) in zip(result, pairwise(bounds), strict=True):
-        if start < stop:
-            np.maximum.reduce(values.take(partners[start:stop], axis=0), out=row)
-    return result

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Matrix, Published, Scores, Training, parameter
+from mdabench.algebra import without_diagonal
 from mdabench_field.integration import IntegratedPredictor
-from mdabench_field.neighbours import without_diagonal
 
 
 @dataclass

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Matrix, Published, Scores, Training
-from mdabench.algebra import divide
+from mdabench.algebra import divide, max_over_partners, without_diagonal
 from mdabench_field.integration import IntegratedPredictor
-from mdabench_field.neighbours import max_over_partners, without_diagonal
 
 
 @dataclass

@@ -1,27 +1,13 @@
-"""LSGSP, and the steps that related methods share with it."""
+"""LSGSP, and the two methods that are built here from its steps."""
 
 from mdabench import hookimpl
+from mdabench_lsgsp.gstrw import Gstrw
+from mdabench_lsgsp.idnc import Idnc
 from mdabench_lsgsp.lsgsp import LSGSP
-from mdabench_lsgsp.steps import (
-    disease_network,
-    global_similarity,
-    mirna_network,
-    projection,
-    shared_mirnas,
-    weighted_network,
-)
 
-__all__ = [
-    "LSGSP",
-    "disease_network",
-    "global_similarity",
-    "mirna_network",
-    "projection",
-    "shared_mirnas",
-    "weighted_network",
-]
+__all__ = ["LSGSP", "Gstrw", "Idnc"]
 
 
 @hookimpl
 def mdabench_predictors() -> list[type]:
-    return [LSGSP]
+    return [LSGSP, Idnc, Gstrw]

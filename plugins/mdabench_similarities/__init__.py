@@ -18,8 +18,8 @@ def mdabench_similarities() -> list[type]:
         Gip,
         Hamming,
         Integrated,
+        Sequence,  # before Family: under new_mirna, the first that the data can serve is the default
         Family,
-        Sequence,
         Misim2010,
         DiseaseFunction,
         Supplied,

@@ -15,6 +15,7 @@ import scipy
 from numpy.typing import NDArray
 
 from mdabench import Indices, Matrix, RowShortcut, Side, Similarity, Training, Vector
+from mdabench.algebra import max_over_partners
 from mdabench_similarities.stored import WANG_2010
 
 Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -29,10 +30,9 @@ class Functional(Similarity):
 
     def compute(self, train: Training, side: Side) -> Matrix:
         values, codes = train.derived(_encode, "disease", name="semantic")
-        _, columns, degrees = _pairs(train)
-        best = values.take(_largest_in_groups(codes, columns, degrees).T)
-        starts = np.concatenate([[0], np.cumsum(degrees)])
-        pairs = scipy.sparse.csr_array((np.ones(len(columns)), columns, starts), train.associations.shape)
+        pairs = _pairs(train)
+        degrees = np.diff(pairs.indptr)
+        best = values.take(max_over_partners(pairs, codes).T)
         total = pairs @ best
         result: Matrix = total + total.T
         sizes = _set_sizes(degrees)
@@ -43,9 +43,9 @@ class Functional(Similarity):
     def leave_one_out(self, full: Training, side: Side) -> RowShortcut:
         """Adds the same numbers in the same order as `compute`, so the two agree exactly."""
         values, codes = full.derived(_encode, "disease", name="semantic")
-        _, columns, degrees = _pairs(full)
-        best = np.ascontiguousarray(values.take(_largest_in_groups(codes, columns, degrees).T))
-        pairs = scipy.sparse.csr_array(full.associations)
+        pairs = _pairs(full)
+        columns, degrees = pairs.indices, np.diff(pairs.indptr)
+        best = np.ascontiguousarray(values.take(max_over_partners(pairs, codes).T))
 
         def similarities(row: int, column: int) -> Vector:
             own = columns[pairs.indptr[row] : pairs.indptr[row + 1]]
@@ -70,26 +70,14 @@ def _encode(similarity: Matrix) -> tuple[Vector, Codes]:
     return np.concatenate([[0.0], values]), codes
 
 
-def _pairs(train: Training) -> tuple[Indices, Indices, Indices]:
-    """The training pairs' rows and columns, row by row, and the number in each row."""
+def _pairs(train: Training) -> "scipy.sparse.csr_array":
+    """The training pairs. SciPy's own conversion takes several times as long."""
     mirnas, diseases = train.associations.shape
     rows, columns = np.divmod(np.flatnonzero(train.associations != 0), diseases)
-    return rows, columns, np.bincount(rows, minlength=mirnas)
+    starts = np.searchsorted(rows, np.arange(mirnas + 1))
+    return scipy.sparse.csr_array((np.ones(len(columns)), columns, starts), (mirnas, diseases))
 
 
 def _set_sizes(degrees: Indices) -> Vector:
     """The degrees as divisors. An empty set's totals are 0, and stay 0 whatever divides them."""
     return np.maximum(degrees, 1.0)
-
-
-def _largest_in_groups(codes: Codes, members: Indices, sizes: Indices) -> Codes:
-    """For each run of `sizes` members, the elementwise maximum of their rows of `codes` (0 if empty)."""
-    # With the largest groups first, step t takes the t-th member of a leading block of groups.
-    order = np.argsort(-sizes, kind="stable")
-    starts = (np.cumsum(sizes) - sizes)[order]
-    unfinished = len(sizes) - np.cumsum(np.bincount(sizes))[:-1]
-    largest = np.zeros((len(sizes), codes.shape[1]), codes.dtype)
-    for step, count in enumerate(unfinished.tolist()):
-        block = largest[:count]
-        np.maximum(block, codes.take(members[starts[:count] + step], axis=0), out=block)
-    return largest[np.argsort(order)]

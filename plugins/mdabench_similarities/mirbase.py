@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from mdabench import InputError, Matrix, Side, Similarity, Training
+from mdabench import InputError, Matrix, Side, Similarity, Training, matrix_name
 from mdabench.algebra import divide
-from mdabench_similarities.stored import missing
+from mdabench_similarities.stored import missing, needed
 
 _LONGEST = 10_000  # letters; up to here the packed scores of `_identities` are exact in float64
 
@@ -20,11 +20,13 @@ class Family(Similarity):
     citation = "Kozomara et al., Nucleic Acids Res 2019;47:D155"
     uses_associations = False
     sides = ("mirna",)
+    cold_start_from = ("families",)
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        families = np.array([train.side_information.families.get(name, "") for name in train.mirnas])
+        what = "the miRNAs' miRBase families"
+        families = np.array([family or "" for family in needed(train, "families", self.name, what)])
         if not (families != "").any():
-            raise missing(train, self.name, "families", "the miRNAs' miRBase families")
+            raise missing(self.name, what, "No miRNA has one.")
         result: Matrix = ((families[:, None] == families) & (families != "")).astype(float)
         np.fill_diagonal(result, 1)
         return result
@@ -37,16 +39,16 @@ class Sequence(Similarity):
     citation = "Needleman and Wunsch, J Mol Biol 1970;48:443"
     uses_associations = False
     sides = ("mirna",)
+    cold_start_from = (matrix_name("sequence", "mirna"), "sequences")
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        known = train.side_information
-        if self.name in known.mirna_matrices:
-            return known.mirna_matrices[self.name]
-        sequences = np.array(
-            [known.sequences.get(name, "").upper().replace("T", "U") for name in train.mirnas]
-        )
+        if train.has_attribute(distributed := matrix_name(self.name, side)):
+            return np.asarray(train.attribute(distributed))
+        what = "the miRNAs' sequences"
+        given = needed(train, "sequences", self.name, what)
+        sequences = np.array([(sequence or "").upper().replace("T", "U") for sequence in given])
         if np.count_nonzero(sequences != "") < min(2, len(sequences)):
-            raise missing(train, self.name, "sequences", "the miRNAs' sequences")
+            raise missing(self.name, what, "Fewer than two miRNAs have one.")
         distinct, places = np.unique(sequences, return_inverse=True)
         result = _identities(distinct.tolist())[np.ix_(places, places)]
         np.fill_diagonal(result, 1)

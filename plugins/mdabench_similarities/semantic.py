@@ -14,9 +14,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from mdabench import Indices, Matrix, Side, Similarity, Training, Vector, parameter
+from mdabench import Indices, InputError, Matrix, Side, Similarity, Training, Vector, matrix_name, parameter
 from mdabench.algebra import divide
-from mdabench_similarities.stored import WANG_2010, missing
+from mdabench_similarities.stored import WANG_2010, missing, needed
 
 
 class _FromTree(Similarity):
@@ -30,12 +30,16 @@ class _FromTree(Similarity):
         raise NotImplementedError
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        if self.name in train.side_information.disease_matrices:
-            return train.side_information.disease_matrices[self.name]
-        size = len(train.diseases)
-        rows, terms, steps = _ancestries(train)
+        if train.has_attribute(distributed := matrix_name(self.name, side)):
+            if changed := list(self.changed_parameters()):
+                raise InputError(
+                    f"{self.name}.{changed[0]} has no effect: this dataset brings the finished matrix."
+                )
+            return np.asarray(train.attribute(distributed))
+        size, what = len(train.diseases), "the diseases' MeSH tree numbers"
+        rows, terms, steps = _ancestries(train, needed(train, "tree_numbers", self.name, what))
         if len(set(rows)) < min(2, size):
-            raise missing(train, self.name, "tree_numbers", "the diseases' MeSH tree numbers")
+            raise missing(self.name, what, "Fewer than two diseases have any.")
         weighted, present = (
             scipy.sparse.csr_array((values, (rows, terms)), shape=(size, terms.max() + 1))
             for values in (self.weights(terms, steps, size), np.ones(len(rows)))
@@ -54,6 +58,7 @@ class Semantic(_FromTree):
     decay: float = parameter(0.5, "the weight kept per level", above=0, at_most=1)
 
     citation = WANG_2010
+    cold_start_from = (matrix_name("semantic", "disease"), "tree_numbers")
 
     def weights(self, terms: Indices, steps: Indices, diseases: int) -> Vector:
         return np.power(self.decay, steps, dtype=float)
@@ -70,17 +75,19 @@ class Semantic2(_FromTree):
         return rarity
 
 
-def _ancestries(train: Training) -> tuple[Indices, Indices, Indices]:
+def _ancestries(
+    train: Training, tree_numbers: Sequence[Sequence[str] | None]
+) -> tuple[Indices, Indices, Indices]:
     """(disease, term, steps) for each term of each T(d), with the terms numbered."""
-    known = train.side_information
+    places = {name: numbers or () for name, numbers in zip(train.diseases, tree_numbers, strict=True)}
     # A disease's own numbers are one term even where the data names no terms.
-    term_of = {number: name for name, numbers in known.tree_numbers.items() for number in numbers}
-    term_of.update(known.tree_terms)
+    term_of = {number: name for name, numbers in places.items() for number in numbers}
+    term_of.update(train.side_information.tree_terms)
     numbering: dict[str, int] = {}
     entries = [
         (row, numbering.setdefault(term, len(numbering)), steps)
         for row, disease in enumerate(train.diseases)
-        for term, steps in _steps_up(known.tree_numbers.get(disease, ()), term_of).items()
+        for term, steps in _steps_up(places[disease], term_of).items()
     ]
     rows, terms, steps = np.array(entries, dtype=np.intp).reshape(-1, 3).T
     return rows, terms, steps

@@ -1,19 +1,24 @@
 """Similarities that come with the data as finished matrices."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from mdabench import Matrix, MissingInformation, Side, Similarity, Training
+from mdabench import Matrix, MissingInformation, Side, Similarity, Training, matrix_name
 
 WANG_2010 = "Wang et al., Bioinformatics 2010;26:1644"
+_ADVICE = "Use similarity=gip, which needs nothing but the pairs."
 
 
-def missing(train: Training, similarity: str, field: str, what: str) -> MissingInformation:
-    """The error for a dataset that lacks `what`, with the reason that it gives for `field`."""
-    reason = train.side_information.unavailable.get(field, "This dataset has none.")
-    return MissingInformation(
-        f"Similarity '{similarity}' needs {what}. {reason.rstrip()}\n"
-        "Use similarity=gip, which needs nothing but the pairs."
-    )
+def missing(similarity: str, what: str, reason: str, advice: str = _ADVICE) -> MissingInformation:
+    return MissingInformation(f"Similarity '{similarity}' needs {what}. {reason.rstrip()} {advice}")
+
+
+def needed(train: Training, attribute: str, similarity: str, what: str, advice: str = _ADVICE) -> Any:
+    """An attribute that a similarity cannot do without. `what` describes it."""
+    try:
+        return train.attribute(attribute)
+    except MissingInformation as error:
+        raise missing(similarity, what, str(error), advice) from None
 
 
 class _Stored(Similarity):
@@ -22,10 +27,8 @@ class _Stored(Similarity):
     uses_associations = False
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        matrices = train.side_information.matrices(side)
-        if self.name not in matrices:
-            raise missing(train, self.name, self.name, f"a ready-made {side} matrix")
-        return matrices[self.name]
+        matrix: Matrix = needed(train, matrix_name(self.name, side), self.name, f"a ready-made {side} matrix")
+        return matrix
 
 
 @dataclass
@@ -36,18 +39,9 @@ class Misim2010(_Stored):
     sides = ("mirna",)
 
     def compute(self, train: Training, side: Side) -> Matrix:
-        known = train.side_information
-        if self.name in known.mirna_matrices:
-            return known.mirna_matrices[self.name]
-        if self.name in known.leaky:
-            raise MissingInformation(
-                "MISIM 2010 was computed from pairs that are also test pairs, "
-                "so only similarity=published may use it."
-            )
-        raise MissingInformation(
-            "This dataset has no MISIM 2010 matrix, which similarity=published needs. "
-            "Use similarity=leak_free, or one of the datasets hmdd1, hmdd2 and jiang2010."
-        )
+        advice = "It comes with hmdd1, hmdd2 and jiang2010, and only similarity=published may use it."
+        matrix: Matrix = needed(train, matrix_name(self.name, side), self.name, "MISIM 2010", advice)
+        return matrix
 
 
 @dataclass

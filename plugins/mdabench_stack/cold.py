@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from mdabench import Matrix, Vector
-from mdabench.algebra import divide
+from mdabench.algebra import below_and_tied, divide
 from mdabench_stack.neighbours import Neighbours
 from mdabench_stack.regression import logistic_regression
 
@@ -48,9 +48,8 @@ def place_below(order: Matrix, least_linked: Vector) -> Matrix:
 
     Half is what popularity gives to no pair against one. Quantiles suit a model of any scale.
     """
-    ascending = np.sort(order, axis=None)
-    share = (np.searchsorted(ascending, order, "left") + np.searchsorted(ascending, order, "right")) / 2
-    share /= order.size
+    below, tied = below_and_tied(np.sort(order, axis=None), order)
+    share = (below + tied / 2) / order.size
     level = np.interp(share, np.linspace(0, 1, len(least_linked)), np.sort(least_linked))
     # The last term keeps the order where the model gave many cells one score.
     placed: Matrix = level - np.log(2) + 1e-6 * share

@@ -5,13 +5,12 @@ known miRNAs; from the disease's side, how the disease relates to the miRNA's kn
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
 import numpy as np
 import scipy
 
 from mdabench import Indices, Matrix, Side, Training, Vector
-from mdabench.algebra import divide
+from mdabench.algebra import divide, max_over_partners, without_diagonal
 from mdabench_stack.neighbours import Neighbours, as_neighbours, preset_neighbours
 
 
@@ -62,11 +61,7 @@ def expected_by_degree(links: Matrix) -> Matrix:
 def ridge_weights(gram: Matrix, penalty: float) -> Matrix:
     """Column i: the ridge regression of entity i on all the others (EASE; Steck, WWW 2019)."""
     inverse = scipy.linalg.inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
-    return _off_diagonal(inverse / -inverse.diagonal())
-
-
-def _off_diagonal(matrix: Matrix) -> Matrix:
-    return matrix - np.diag(matrix.diagonal())
+    return without_diagonal(inverse / -inverse.diagonal())
 
 
 class _OneSide:
@@ -87,9 +82,9 @@ class _OneSide:
         shared = links.T @ links
         self.ridge = ridge_weights(shared, 50)
         self.damped = divide(links, np.sqrt(np.outer(self.partner_degree, degree)))
-        self.two_steps = _off_diagonal(self.damped.T @ self.damped)
+        self.two_steps = without_diagonal(self.damped.T @ self.damped)
         # Entities of about the same degree: some diseases were screened for obscure miRNAs, most were not.
-        self.peers = _off_diagonal(np.maximum(1 - np.abs(fame[:, None] - fame), 0))
+        self.peers = without_diagonal(np.maximum(1 - np.abs(fame[:, None] - fame), 0))
         cosine = divide(shared, np.sqrt(np.outer(degree, degree)))
         self.neighbours = {
             **given,
@@ -128,17 +123,8 @@ class _OneSide:
         yield "peer_lift", np.log((total(links, self.peers) + 1) / (total(expected, self.peers) + 1))
         for name, (similarity, close) in self.neighbours.items():
             linked = total(links, close)
-            yield f"{name}_max", largest(links, similarity[:, columns]).take(cells)
+            yield f"{name}_max", max_over_partners(links, similarity[:, columns]).take(cells)
             yield f"{name}_mean", divide(total(links, similarity), self.partner_degree[partners])
             yield f"{name}_share", np.sqrt(divide(linked, close.sum(axis=0)[entities]))
             # Pairs among close neighbours, over the number that their degrees would explain.
             yield f"{name}_lift", np.log((linked + 0.03) / (total(expected, close) + 0.03))
-
-
-def largest(links: "scipy.sparse.csr_array", similarity: Matrix) -> Matrix:
-    """`links @ similarity`, with the maximum in place of the sum."""
-    result = np.zeros((links.shape[0], similarity.shape[1]), similarity.dtype)
-    for row, (start, stop) in enumerate(pairwise(links.indptr.tolist())):
-        if start < stop:
-            result[row] = similarity[links.indices[start:stop]].max(axis=0)
-    return result

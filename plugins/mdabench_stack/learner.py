@@ -8,6 +8,7 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 
 from mdabench import InputError, Mask, Matrix, Predictor, Scores, Side, Training, Vector, parameter
+from mdabench.algebra import degree_product
 from mdabench_stack.cold import cold_order, place_below
 from mdabench_stack.features import PairFeatures
 from mdabench_stack.neighbours import Neighbours, fixed_neighbours
@@ -28,7 +29,7 @@ class PairLearner(Predictor):
     inner_folds: int = parameter(10, "parts of the training pairs, hidden in turn", at_least=2, at_most=100)
     negatives: float = parameter(7.0, "unknown pairs drawn for each hidden pair", above=0)
 
-    tilt: ClassVar[float] = 0.0
+    degree_power: ClassVar[float] = 0.0
     """Unknown pairs are drawn in proportion to (miRNA degree x disease degree) to this power."""
 
     def fit(self, features: Matrix, hidden: Mask, seed: int) -> Model:
@@ -46,7 +47,7 @@ class PairLearner(Predictor):
         features, hidden = self.examples(train, fixed)
         if min(hidden.sum(), (~hidden).sum()) < MIN_EXAMPLES:
             train.warn("too few pairs to learn from: ranked by degrees")
-            return np.asarray(np.log(np.outer(links.sum(axis=1) + 1, links.sum(axis=0) + 1)))
+            return np.asarray(np.log(degree_product(links)))
 
         standardise = _standardiser(features)
         with warnings.catch_warnings(record=True) as caught:
@@ -86,7 +87,9 @@ class PairLearner(Predictor):
 
     def _chances(self, links: Matrix, unknown: Mask) -> Matrix:
         """Each unknown cell's chance of being drawn in an inner fold."""
-        weight = np.outer(links.sum(axis=1) ** self.tilt, links.sum(axis=0) ** self.tilt) * _warm(links)
+        weight = np.outer(
+            links.sum(axis=1) ** self.degree_power, links.sum(axis=0) ** self.degree_power
+        ) * _warm(links)
         wanted = self.negatives * (~unknown).sum() / self.inner_folds
         chances: Matrix = np.minimum(weight * wanted / max(weight[unknown].sum(), 1), 1)
         return chances

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdabench import Matrix, MissingInformation, Side, Training
+from mdabench import Matrix, MissingInformation, Side, Training, matrix_name
 from mdabench.algebra import divide
 
 # Those that need no pairs, and so also reach an entity that has none.
@@ -39,14 +39,13 @@ def as_neighbours(similarity: Matrix) -> Neighbours:
 
 def fixed_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
     """From whichever side information the dataset has."""
-    known = train.side_information
     names = [name for name in _FIXED[side] if train.has_similarity(name, side)]
     # Only a ready-made matrix: aligning every two sequences takes longer than the whole fit.
-    if side == "mirna" and "sequence" in known.mirna_matrices:
+    if side == "mirna" and train.has_attribute(matrix_name("sequence", side)):
         names.append("sequence")
     found = {name: train.derived(as_neighbours, side, name=name) for name in names}
-    if side == "mirna":
-        sequences = [known.sequences.get(name, "") for name in train.mirnas]
+    if side == "mirna" and train.has_attribute("sequences"):
+        sequences = [sequence or "" for sequence in train.attribute("sequences")]
         if any(len(sequence) >= _WORD for sequence in sequences):
             found["words"] = as_neighbours(shared_words(sequences))
     return found

@@ -23,7 +23,7 @@ class Stack(PairLearner):
     tuned_on = ("hmdd1", "hmdd2")
     search_space = {"tree_weight": [0.0, 0.5], "penalty": [30.0, 150.0, 750.0]}
     # Most unknown pairs join two little-studied entities and teach nothing.
-    tilt = 0.5
+    degree_power = 0.5
 
     def score(self, train: Training) -> Scores:
         chances: Scores = scipy.special.expit(super().score(train))

@@ -10,8 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from mdabench_field import Ncpmda
 from mdabench_field.centrality import centralities
 from mdabench_field.features import graph_features, statistics
-from mdabench_field.neighbours import largest, max_over_partners
-from mdabench_field.walks import walk
+from mdabench.algebra import max_over_partners
+from mdabench_field.neighbours import largest
+from mdabench_lsgsp.walks import walk
 
 
 def test_integration_rules(train, integrated):

@@ -1,0 +1,1 @@
+"""From stored runs to a leaderboard, with intervals and paired tests."""

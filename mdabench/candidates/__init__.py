@@ -1,0 +1,1 @@
+"""Ranked lists of unknown pairs for a disease or a miRNA."""

@@ -1,0 +1,1 @@
+"""The audit, and the contract checks that `mdabench.testing` makes public."""

@@ -1,1 +1,0 @@
-"""Protocols, ranking, metrics, statistics, tuning and the fold runner."""

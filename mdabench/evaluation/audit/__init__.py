@@ -1,1 +1,0 @@
-"""Experiments on one plugin: rearranged data, a new process, and the tests for leaks."""

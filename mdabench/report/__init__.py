@@ -1,0 +1,1 @@
+"""A leaderboard for a reader: the terminal, HTML, figures and tables."""

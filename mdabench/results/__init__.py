@@ -1,1 +1,0 @@
-"""Stored runs, and everything made from them: tables, figures, the report, MLflow."""

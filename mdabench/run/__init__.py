@@ -1,0 +1,1 @@
+"""From RunSpecs to stored runs: planning, fitting, ranking, the store and MLflow."""

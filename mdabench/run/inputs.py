@@ -1,0 +1,46 @@
+"""From what a run read to whether it is clean, unverified or leaky."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mdabench.core.attribute import Origin
+from mdabench.core.parameters import Option
+from mdabench.core.spec import RunSpec
+from mdabench.run.record import Inputs, Manifest
+
+# Origin -> the inputs of a run that read it: where the dataset holds the test pairs, and where they came
+# later. A matrix that only looks computed from pairs may hold later ones too.
+_INPUTS: dict[Origin, tuple[Inputs, Inputs]] = {
+    "independent": ("clean", "clean"),
+    "declared": ("clean", "clean"),
+    "unverified": ("unverified", "unverified"),
+    "suspected": ("leaky", "unverified"),
+    "from_pairs": ("leaky", "clean"),
+}
+
+
+def with_inputs(
+    manifest: Manifest,
+    spec: RunSpec,
+    attributes: Iterable[str],
+    similarities: Iterable[str],
+    tests_known_pairs: bool,
+) -> Manifest:
+    """The manifest of a run that read these, named as by `Usage.names`."""
+    read = {name: spec.dataset.all_attributes[name].origin for name in attributes}
+    plugins: list[Option] = [spec.predictor]
+    for entry in similarities:
+        name, _, side = entry.rpartition(" ")
+        plugins.append(spec.preset.similarities[name])
+        if any(side == own and name == spec.preset.of(own) for own in spec.preset.leaky):
+            read[f"the {name} similarity"] = "from_pairs"
+    for plugin in plugins:
+        origin = "declared" if spec.independent and plugin.origin == "unverified" else plugin.origin
+        read |= dict.fromkeys(plugin.own_inputs(), origin)
+    if spec.predictor.external:
+        read = {"scores made elsewhere": "unverified"} | {
+            k: v for k, v in read.items() if v in ("suspected", "from_pairs")
+        }
+    found = {_INPUTS[origin][not tests_known_pairs] for origin in read.values()}
+    inputs: Inputs = "leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean"
+    return replace(manifest, read=dict(sorted(read.items())), inputs=inputs)

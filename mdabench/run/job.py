@@ -1,0 +1,144 @@
+"""One run in progress: which tasks remain, and what the finished ones found."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mdabench.core.plugins import Fold
+from mdabench.core.spec import Nested, RunSpec
+from mdabench.core.training import Training
+from mdabench.run.inputs import with_inputs
+from mdabench.run.ranking import ranks_table, shares_among
+from mdabench.run.record import Manifest, Run
+from mdabench.run.split import Split
+from mdabench.run.tasks import Batch, Failure, Fitter
+from mdabench.run.tuning import Setting, all_hidden, outer_groups
+
+TASK_SECONDS = 1.5  # long enough to hide the cost of sending a task, short enough to lose little
+FIRST_FOLDS = 24
+MOST_WARNINGS = 5  # a plugin that puts numbers in its warnings makes one for each fold
+
+
+class Task(NamedTuple):
+    choice: int | None
+    """Which of the job's settings the predictor has, if it is tuned."""
+    method: Callable[..., Batch]
+    arguments: tuple[Any, ...]
+
+
+@dataclass(eq=False)
+class Job:
+    """A run goes through three stages, each a set of tasks: `tuning`, `first_folds` and `other_folds`."""
+
+    spec: RunSpec
+    manifest: Manifest
+    split: Split
+    full: Training
+    settings: Sequence[Setting]
+
+    failure: Failure | None = None
+    is_stored: bool = False
+    batches: list[Batch] = field(default_factory=list)
+    finished_folds: set[int] = field(default_factory=set)
+    paces: dict[int | None, float] = field(default_factory=dict)
+    """Seconds a fold, for each choice whose first folds (and shortcut check) have run."""
+
+    def add(self, batch: Batch) -> bool:
+        """Take a result or a checkpoint, unless another command's checkpoint already covered its folds."""
+        if batch.ranks is not None:
+            if self.finished_folds.intersection(batch.folds):
+                return False
+            self.finished_folds.update(batch.folds)
+        elif any(batch.folds == other.folds for other in self.batches if other.ranks is None):
+            return False
+        self.batches.append(batch)
+        return True
+
+    def tuning(self, workers: int) -> Iterator[Task]:
+        nested, chosen = self.spec.tuning, [batch.folds for batch in self._choices]
+        if self.settings and isinstance(nested, Nested):
+            for group in outer_groups(nested, self.split, self.spec.seed):
+                if group not in chosen:
+                    hidden = all_hidden(list(self._folds(group).values()))
+                    yield Task(
+                        None,
+                        Fitter.tune,
+                        (group, hidden, self.settings, self.spec.metric, nested.inner_folds),
+                    )
+
+    def first_folds(self, workers: int) -> Iterator[Task]:
+        for choice, numbers in self._unfinished().items():
+            if choice not in self.paces:
+                draw = int(self.manifest.fingerprint, 16) + (choice or 0)
+                yield Task(choice, Fitter.first_folds, (self._folds(numbers[:FIRST_FOLDS]), draw))
+
+    def other_folds(self, workers: int) -> Iterator[Task]:
+        for choice, numbers in self._unfinished().items():
+            size = max(1, min(int(TASK_SECONDS / self.paces[choice]), -(-len(numbers) // workers)))
+            for start in range(0, len(numbers), size):
+                yield Task(choice, Fitter.folds, (self._folds(numbers[start : start + size]),))
+        if self._lacks_pooled:  # last, so that no fold of this run comes after a fit that saw its pair
+            yield Task(None, Fitter.all_pairs, ())
+
+    @property
+    def _choices(self) -> list[Batch]:
+        return sorted((batch for batch in self.batches if batch.choice is not None), key=lambda b: b.folds)
+
+    def _unfinished(self) -> dict[int | None, list[int]]:
+        found: dict[int | None, list[int]] = {}
+        for batch in self._choices or [Batch(list(range(len(self.split.folds))))]:
+            if numbers := [number for number in batch.folds if number not in self.finished_folds]:
+                found.setdefault(batch.choice, []).extend(numbers)
+        return found
+
+    def _folds(self, numbers: Sequence[int]) -> dict[int, Fold]:
+        return {number: self.split.folds[number] for number in numbers}
+
+    @property
+    def _lacks_pooled(self) -> bool:
+        is_due = self.split.leaves_one_out and not self.settings  # a tuned run has no one fit on all pairs
+        return is_due and all(batch.candidate_scores is None for batch in self.batches)
+
+    @property
+    def is_over(self) -> bool:
+        is_complete = len(self.finished_folds) == len(self.split.folds) and not self._lacks_pooled
+        return is_complete or self.is_stored or self.failure is not None
+
+    @property
+    def seconds_left(self) -> float:
+        """On one core. Known once the first folds have run."""
+        unfinished = {} if self.is_over else self._unfinished()
+        return sum(self.paces.get(choice, 0) * len(numbers) for choice, numbers in unfinished.items())
+
+    def as_run(self) -> Run:
+        manifest = with_inputs(
+            self.manifest,
+            self.spec,
+            {name for batch in self.batches for name in batch.attributes},
+            {name for batch in self.batches for name in batch.similarities},
+            self.split.tests_known_pairs,
+        )
+        seconds = sum(batch.seconds for batch in self.batches)
+        manifest = replace(manifest, finished=datetime.now(UTC).isoformat(), seconds=seconds)
+        if self.failure:  # what the failed task read is not known, so the run is not known to be clean
+            inputs = "leaky" if manifest.leaky else "unverified"
+            return Run(
+                replace(manifest, status=f"{self.spec.label} {self.failure.message}", inputs=inputs), None
+            )
+
+        ranks = np.concatenate([batch.ranks for batch in self.batches if batch.ranks is not None])
+        ranks = ranks[np.argsort(ranks["fold"], kind="stable")]
+        table = ranks_table(ranks, self.full.mirnas, self.full.diseases)
+        for scores in (
+            batch.candidate_scores for batch in self.batches if batch.candidate_scores is not None
+        ):
+            table["pooled_share"] = shares_among(scores, ranks["score"])
+        warnings = sum((Counter(batch.warnings) for batch in self.batches), Counter[str]())
+        tuned = [
+            {"folds": batch.folds, "params": self.settings[batch.choice or 0]} for batch in self._choices
+        ]
+        return Run(replace(manifest, warnings=dict(warnings.most_common(MOST_WARNINGS)), tuned=tuned), table)

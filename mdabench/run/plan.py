@@ -1,0 +1,117 @@
+"""From RunSpecs to jobs: each with its split, its manifest and the fingerprint by which it is stored."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from mdabench.core.arrays import digest
+from mdabench.core.dataset import Dataset
+from mdabench.core.errors import InputError, PluginError, plugin_code
+from mdabench.core.registry import Registry
+from mdabench.core.spec import Nested, NoTuning, RunSpec
+from mdabench.core.training import Preset, Training
+from mdabench.data.overlap import holds_pairs_of, signature
+from mdabench.run.job import Job
+from mdabench.run.record import Manifest, manifest_of
+from mdabench.run.sources import Sources
+from mdabench.run.split import Split, split_of
+from mdabench.run.tuning import settings_of
+
+_NO_PRESET = Preset("none", "", "", {})
+
+
+def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
+    """Every run asked for, once each. The yardstick joins each split, once."""
+    planner, yardstick = _Planner(registry), registry.yardstick()
+    jobs: dict[object, Job] = {}
+    for spec in specs:
+        split = planner.split(spec)
+        test = (spec.dataset.fingerprint, spec.protocol.name, split.fingerprint)
+        if test not in jobs:
+            own = replace(
+                spec, predictor=yardstick, label=yardstick.name, preset=_NO_PRESET, tuning=NoTuning()
+            )
+            jobs[test] = planner.job(own, split, is_yardstick=True)
+        if (spec.label, type(spec.predictor)) != (yardstick.name, type(yardstick)):
+            job = planner.job(spec, split)
+            jobs.setdefault(job.manifest.fingerprint, job)
+    has_groups = any(
+        isinstance(own.tuning, Nested) and "groups" in own.tuning.changed_parameters() for own in specs
+    )
+    if has_groups and not any(job.split.ranker.pools_folds for job in jobs.values()):
+        raise InputError(
+            "tune.groups has no effect here: under this protocol each fold makes its own choice."
+        )
+    return list(jobs.values())
+
+
+class _Planner:
+    """Does once what many jobs share."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.registry, self.sources = registry, Sources()
+        self.splits: dict[object, Split] = {}
+        self.training, self.was_tuned_on = cache(Training.of), cache(self._was_tuned_on)
+
+    def split(self, spec: RunSpec) -> Split:
+        key = (spec.dataset, id(spec.protocol), spec.seed)
+        if key not in self.splits:
+            self.splits[key] = split_of(spec.protocol, spec.dataset, spec.seed)
+        return self.splits[key]
+
+    def job(self, spec: RunSpec, split: Split, is_yardstick: bool = False) -> Job:
+        settings, predictor = settings_of(spec), spec.predictor
+        with plugin_code(
+            f"{spec.label} could not be planned; check its published, tuned_on and input_files. "
+        ):
+            test = (spec.dataset.name, spec.protocol.name)
+            published = [
+                figure for figure in predictor.published if (figure.dataset, figure.protocol) == test
+            ]
+            tuned_on = list(predictor.tuned_on)
+            # A predictor may ask for any similarity by name.
+            plugins = [predictor, *spec.preset.similarities.values(), *([spec.metric] if settings else [])]
+            code = sorted(map(self.sources.of_plugin, plugins))
+        manifest = replace(
+            _with_split(manifest_of(spec), spec, split),
+            yardstick=is_yardstick,
+            published=published,
+            tuned_on_dataset=any(self.was_tuned_on(name, spec.dataset, split) for name in tuned_on),
+        )
+        described = dataclasses.asdict(replace(manifest, versions={}))
+        fingerprint = digest(
+            described, settings, spec.independent, spec.preset.leaky, code, self.sources.of_harness()
+        )
+        full = self.training(spec.dataset, spec.preset)
+        return Job(spec, replace(manifest, fingerprint=fingerprint), split, full, settings)
+
+    def _was_tuned_on(self, name: str, dataset: Dataset, split: Split) -> bool:
+        """Whether the test pairs are drawn from data that hold the pairs of the dataset of that name."""
+        if name not in self.registry.datasets:  # a file or a YAML dataset: its name is all there is to go by
+            return name == dataset.name
+        loader = self.registry.datasets[name]
+        try:
+            with plugin_code():
+                other = loader.signature or signature(loader().load())
+        except (InputError, PluginError):
+            return True  # it cannot be ruled out
+        return holds_pairs_of(other, dataset, split.ranker.known if split.tests_known_pairs else split.tested)
+
+
+def _with_split(manifest: Manifest, spec: RunSpec, split: Split) -> Manifest:
+    protocol, folds = spec.protocol, split.folds
+    is_sampled = split.leaves_one_out and len(folds) < spec.dataset.pairs
+    return replace(
+        manifest,
+        protocol=protocol.name,
+        protocol_params=protocol.stored_parameters(),
+        protocol_description=protocol.summary(),
+        series=list(protocol.series),
+        split_fingerprint=split.fingerprint,
+        sample=len(folds) if is_sampled else None,
+        local_side=protocol.cold_side or "disease",
+        headline=spec.metric.name,
+        notes=[*manifest.notes, *dict.fromkeys(note for fold in folds for note in fold.notes)],
+        unmatched={side: list(names) for fold in folds for side, names in fold.unmatched.items()},
+    )

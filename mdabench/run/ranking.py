@@ -1,0 +1,165 @@
+"""Where each test pair stands among the candidates: the rows of the ranks table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdabench.algebra import below_and_tied
+from mdabench.core.arrays import Cells, Indices, Mask, Scores, Side, Vector
+from mdabench.core.dataset import Dataset
+from mdabench.core.plugins import Fold
+from mdabench.data.matching import spread_over
+from mdabench.data.names import synonym_key, twin_groups
+from mdabench.ranks import rank_share
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Ranks = NDArray[np.void]
+
+# docs/architecture.md defines each column.
+_COUNTS = [scope + name for scope in ("", "warm_", "local_") for name in ("below", "tied", "candidates")]
+_PLACES = ["repeat", "fold", "pool", "row", "column", "local_index", "mirna_degree", "disease_degree"]
+RANKS = np.dtype([*((name, "i4") for name in _PLACES + _COUNTS), ("score", "f8"), ("matched_share", "f8")])
+
+_MOST_COUNTED = 32  # test pairs of a fold; a sort costs as much as a few dozen counts
+
+
+def shares_among(ascending: Vector, scores: Vector) -> Vector:
+    """The rank share of each score among sorted candidate scores."""
+    return np.asarray(rank_share(*below_and_tied(ascending, scores), len(ascending)))
+
+
+def as_mask(cells: Cells, shape: tuple[int, ...]) -> Mask:
+    mask = np.zeros(shape, bool)
+    mask[cells] = True
+    return mask
+
+
+def erased(fold: Fold) -> tuple[Indices, Indices]:
+    """The rows and columns of all that a checked fold hides, tested or not."""
+    rows, columns = ([], []) if fold.hidden is None else fold.hidden
+    return np.append(fold.rows, rows).astype(np.intp), np.append(fold.columns, columns).astype(np.intp)
+
+
+def ranks_table(ranks: Ranks, mirnas: Sequence[str], diseases: Sequence[str]) -> "DataFrame":
+    import pandas as pd
+
+    table = pd.DataFrame(ranks).assign(pooled_share=np.nan)
+    table.insert(0, "mirna", np.array(mirnas, dtype=object)[ranks["row"]])
+    table.insert(1, "disease", np.array(diseases, dtype=object)[ranks["column"]])
+    return table
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    """Ranks the test pairs of any fold of one split."""
+
+    known: Mask
+    candidates: Mask
+    synonyms: Sequence[Sequence[int]] = ()
+    """Groups of columns that name one disease."""
+    cold_side: Side | None = None
+    pools_folds: bool = False
+    """Whether precision is taken over all folds at once, because each holds too few pairs."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, cold_side: Side | None = None) -> "Ranker":
+        """With every unknown cell as a candidate."""
+        known = dataset.associations > 0
+        return cls(known, ~known, twin_groups(dataset.diseases, synonym_key), cold_side)
+
+    def rank(self, scores: Scores, fold: Fold, number: int = 0) -> Ranks:
+        if fold.candidates is not None:
+            own = replace(self, candidates=as_mask(fold.candidates, scores.shape))
+            return own.rank(scores, replace(fold, candidates=None), number)
+        rows, columns = erased(fold)
+        is_pair = self.known[rows, columns]
+        r = self._degrees[0] - np.bincount(rows[is_pair], minlength=scores.shape[0])
+        c = self._degrees[1] - np.bincount(columns[is_pair], minlength=scores.shape[1])
+        held = scores[fold.rows, fold.columns]
+
+        ranks = np.zeros(len(held), RANKS)
+        ranks["repeat"], ranks["fold"], ranks["pool"] = fold.repeat, number, 0 if self.pools_folds else number
+        ranks["row"], ranks["column"], ranks["score"] = fold.rows, fold.columns, held
+        ranks["mirna_degree"], ranks["disease_degree"] = r[fold.rows], c[fold.columns]
+
+        warm = self._warm_candidates(r, c)
+        ranks["candidates"], ranks["warm_candidates"] = self._count, np.count_nonzero(warm)
+        place = self._by_counting if len(held) <= _MOST_COUNTED else self._by_sorting
+        names = "below", "tied", "warm_below", "warm_tied", "matched_share"
+        for name, values in zip(names, place(scores, held, warm, r + 1.0, c + 1.0), strict=True):
+            ranks[name] = values
+        is_cold = (r[fold.rows] == 0) | (c[fold.columns] == 0) | self._known_under_a_synonym(fold)
+        for name in "warm_below", "warm_tied", "warm_candidates":
+            ranks[name][is_cold] = 0
+        self._rank_locally(scores, held, ranks)
+        return ranks
+
+    @cached_property
+    def _degrees(self) -> tuple[Indices, Indices]:
+        return self.known.sum(axis=1), self.known.sum(axis=0)
+
+    @cached_property
+    def _count(self) -> int:
+        return int(np.count_nonzero(self.candidates))
+
+    @cached_property
+    def _new_candidates(self) -> Mask:
+        return self.candidates & ~spread_over(self.known, self.synonyms)
+
+    @cached_property
+    def _candidate_ones(self) -> NDArray[Any]:
+        # Sums of degrees are whole numbers, which float32 holds exactly up to 2**24.
+        return self.candidates.astype(np.float32 if self.known.sum() + self.known.shape[1] < 2**24 else float)
+
+    def _warm_candidates(self, r: Indices, c: Indices) -> Mask:
+        warm = self._new_candidates.copy()
+        warm[r == 0] = warm[:, c == 0] = False
+        return warm
+
+    def _known_under_a_synonym(self, fold: Fold) -> Mask:
+        """For each test pair, whether the fit saw it under another name of its disease."""
+        tested = set(fold.columns.tolist())
+        groups = [group for group in self.synonyms if not tested.isdisjoint(group)]
+        if not groups:
+            return np.zeros(len(fold.rows), bool)
+        training = self.known & ~as_mask(erased(fold), self.known.shape)
+        return spread_over(training, groups)[fold.rows, fold.columns]
+
+    def _by_counting(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
+        weights = c.astype(self._candidate_ones.dtype)
+        total = r @ (self._candidate_ones @ weights)
+
+        def count(cells: Mask) -> tuple[int, int, float]:
+            """Of these cells: the candidates, the warm ones, and the candidates' weight by degrees."""
+            cells &= self.candidates
+            if not (number := int(np.count_nonzero(cells))):
+                return 0, 0, 0.0
+            return number, int(np.count_nonzero(cells & warm)), r @ (cells.astype(weights.dtype) @ weights)
+
+        lower = np.transpose([count(scores < score) for score in held])
+        equal = np.transpose([count(scores == score) for score in held])
+        return lower[0], equal[0], lower[1], equal[1], rank_share(lower[2], equal[2], total)
+
+    def _by_sorting(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
+        values = scores[self.candidates]
+        order = np.argsort(values)
+        below, tied = below_and_tied(values[order], held)
+        weight = np.concatenate([[0], np.cumsum(np.outer(r, c)[self.candidates][order])])
+        matched = rank_share(weight[below], weight[below + tied] - weight[below], weight[-1])
+        return below, tied, *below_and_tied(values[order][warm[self.candidates][order]], held), matched
+
+    def _rank_locally(self, scores: Scores, held: Vector, ranks: Ranks) -> None:
+        owners, eligible = ranks["row"], self.candidates
+        if self.cold_side != "mirna":
+            owners, eligible, scores = ranks["column"], eligible.T, scores.T
+        ranks["local_index"] = owners
+        for owner in set(owners.tolist()):
+            own, rivals = owners == owner, np.sort(scores[owner][eligible[owner]])
+            ranks["local_below"][own], ranks["local_tied"][own] = below_and_tied(rivals, held[own])
+            ranks["local_candidates"][own] = len(rivals)

@@ -1,0 +1,145 @@
+"""The record of one run. Every table and figure is made from these alone."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from mdabench.core.arrays import SIDES, Side
+from mdabench.core.attribute import Origin
+from mdabench.core.plugins import Published, SeriesAxis
+from mdabench.core.spec import RunSpec
+from mdabench.run.sources import versions
+
+FORMAT_VERSION = 2
+
+Inputs: TypeAlias = Literal["clean", "unverified", "leaky"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """What ran, on what, and how it ended."""
+
+    format_version: int = FORMAT_VERSION
+    fingerprint: str = ""
+
+    dataset: str
+    dataset_params: dict[str, Any] = field(default_factory=dict)
+    """Only those changed from their defaults."""
+    dataset_fingerprint: str
+    dataset_citation: str = ""
+    simulated: bool = False
+    sides: list[str] = field(default_factory=lambda: ["miRNA", "disease"])
+    mirnas: int
+    diseases: int
+    pairs: int
+    notes: list[str] = field(default_factory=list)
+    """From the dataset and the split."""
+
+    similarity: str
+    mirna_similarity: str
+    disease_similarity: str
+    similarity_params: dict[str, Any] = field(default_factory=dict)
+    """Only those changed from their defaults, as {"gip.bandwidth": 2}."""
+    similarity_citations: list[str] = field(default_factory=list)
+    read: dict[str, Origin] = field(default_factory=dict)
+    """Each attribute, file or object that the fits read, with its origin."""
+    inputs: Inputs = "unverified"
+
+    protocol: str = ""
+    protocol_params: dict[str, Any] = field(default_factory=dict)
+    protocol_description: str = ""
+    series: list[SeriesAxis] = field(default_factory=list)
+    seed: int = 0
+    split_fingerprint: str = ""
+    sample: int | None = None
+    """The number of folds, if they left out only some of the pairs in turn."""
+    unmatched: dict[str, list[str]] = field(default_factory=dict)
+    """Side -> names that the source of the test pairs has and the dataset lacks."""
+    headline: str = ""
+    """The protocol's metric."""
+    local_side: Side = "disease"
+
+    predictor: str
+    """The name chosen on the command line: a plugin's, or that of a YAML preset for one."""
+    method: str
+    """The plugin's own name."""
+    yardstick: bool = False
+    description: str = ""
+    params: dict[str, Any] = field(default_factory=dict)
+    default_params: dict[str, Any] = field(default_factory=dict)
+    citation: str = ""
+    reconstruction: str = ""
+    external: bool = False
+    tuned_on_dataset: bool = False
+    published: list[Published] = field(default_factory=list)
+    """The figures that the plugin quotes for this dataset and protocol."""
+
+    tune: str = "none"
+    tune_params: dict[str, Any] = field(default_factory=dict)
+    tuned: list[dict[str, Any]] = field(default_factory=list)
+    """Under nested tuning, one {"folds": [...], "params": {...}} for each choice made."""
+
+    status: str = "ok"
+    """"ok", or why the run failed."""
+    finished: str = ""
+    """When, in ISO 8601."""
+    seconds: float = 0.0
+    """Time spent in folds, summed over workers."""
+    warnings: dict[str, int] = field(default_factory=dict)
+    """What the plugin said through `Training.warn` -> in how many fits."""
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def leaky(self) -> bool:
+        return self.inputs == "leaky"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    manifest: Manifest
+    ranks: pd.DataFrame | None
+    """One row for each test pair. None if the run failed: a partial run has no numbers."""
+
+
+def manifest_of(spec: RunSpec) -> Manifest:
+    """All that is known of a run before its split."""
+    dataset, preset, predictor, notes = spec.dataset, spec.preset, spec.predictor, list(spec.dataset.notes)
+    in_use = [preset.similarities[preset.of(side)] for side in SIDES if preset.of(side)]
+    if in_use and dataset.default_similarity not in (None, preset.name):
+        notes.append(
+            f"similarity={preset.name} ran in place of this dataset's default, {dataset.default_similarity}."
+        )
+    return Manifest(
+        dataset=dataset.name,
+        dataset_params=spec.loader.changed_parameters(),
+        dataset_fingerprint=dataset.fingerprint,
+        dataset_citation=dataset.citation,
+        simulated=dataset.simulated,
+        sides=list(dataset.sides),
+        mirnas=dataset.shape[0],
+        diseases=dataset.shape[1],
+        pairs=dataset.pairs,
+        notes=notes,
+        similarity=preset.name,
+        mirna_similarity=preset.mirna,
+        disease_similarity=preset.disease,
+        similarity_params={
+            f"{name}.{key}": value
+            for name, plugin in preset.similarities.items()
+            for key, value in plugin.changed_parameters().items()
+        },
+        similarity_citations=list(dict.fromkeys(plugin.citation for plugin in in_use if plugin.citation)),
+        seed=spec.seed,
+        predictor=spec.label,
+        method=predictor.name,
+        description=predictor.summary(),
+        params=predictor.stored_parameters(),
+        default_params=predictor.stored_defaults(),
+        citation=predictor.citation,
+        reconstruction=predictor.reconstruction,
+        external=predictor.external,
+        tune=spec.tuning.name,
+        tune_params=spec.tuning.stored_parameters(),
+        versions=versions(),
+    )

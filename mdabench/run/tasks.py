@@ -1,0 +1,162 @@
+"""The work that a worker does. Each task is a pure function of its arguments, so any can be run twice."""
+
+import threading
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mdabench.core.arrays import Scores, Vector
+from mdabench.core.errors import InputError, PluginError, plugin_code
+from mdabench.core.plugins import Fold, Metric, Predictor, Shortcut
+from mdabench.core.training import Training
+from mdabench.run.fit import checked_scores, one_thread
+from mdabench.run.ranking import Ranker, Ranks
+from mdabench.run.shortcut import check_shortcut, open_shortcut, rests_on_rounding
+from mdabench.run.split import training_of
+from mdabench.run.tuning import Setting, choose
+
+
+@dataclass
+class Batch:
+    """What one task found. A checkpoint holds one of these."""
+
+    folds: list[int]
+    ranks: Ranks | None = None
+    choice: int | None = None
+    """In place of ranks: the setting that tuning chose for these folds."""
+    candidate_scores: Vector | None = None
+    """In place of either: the candidates' scores from the fit on all pairs, ascending."""
+    seconds: float = 0.0
+    pace: float = 0.0
+    """Seconds that one more fold would take."""
+    warnings: dict[str, int] = field(default_factory=dict)
+    attributes: Sequence[str] = ()
+    similarities: Sequence[str] = ()
+    """With `attributes`, what the fits read. A similarity stands as "NAME SIDE"."""
+
+
+class Failure(NamedTuple):
+    message: str
+    traceback: str = ""
+
+
+class Parcel(NamedTuple):
+    """Something sent to a worker, which keeps it while the next tasks name the same key."""
+
+    key: str
+    open: Callable[[], Any]
+
+
+@dataclass(eq=False)
+class Fitter:
+    """One predictor on one split, in one worker. Its public methods are the tasks."""
+
+    full: Training
+    ranker: Ranker
+    predictor: Predictor
+    leaves_one_out: bool
+    doing: str = "preparing its leave-one-out shortcut"
+
+    def __post_init__(self) -> None:
+        # Freeing one large block teaches glibc to keep freed memory. Otherwise every fold would get its
+        # matrices fresh from the system, and page faults would take a fifth of the time.
+        np.empty(2**25 - 2**16, np.uint8)
+
+    def tune(
+        self, numbers: list[int], hidden: Fold, settings: Sequence[Setting], metric: Metric, inner_folds: int
+    ) -> Batch:
+        self.doing = "tuning"
+        train = training_of(self.full, hidden)
+        return Batch(
+            numbers, choice=choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
+        )
+
+    def first_folds(self, folds: Mapping[int, Fold], draw: int) -> Batch:
+        """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
+        if self._shortcut:
+            self.doing = "the shortcut check"
+            check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
+        return self.folds(folds, stop_after=0.5)
+
+    def folds(self, folds: Mapping[int, Fold], stop_after: float = np.inf) -> Batch:
+        shortcut, ranks, times = self._shortcut, [], [time.perf_counter()]
+        warnings: Counter[str] = Counter()
+        for number, fold in folds.items():
+            self.doing = f"fold {number + 1}"
+            self.full.usage.warnings.clear()
+            ranks.append(self.ranker.rank(self._scores(fold, shortcut), fold, number))
+            warnings.update(self.full.warnings)
+            times.append(time.perf_counter())
+            if times[-1] - times[0] > stop_after:
+                break
+        pace = np.diff(times[1:] if len(times) > 2 else times).mean()  # the first fold also fills caches
+        return Batch(
+            list(folds)[: len(ranks)], np.concatenate(ranks), pace=float(pace), warnings=dict(warnings)
+        )
+
+    def all_pairs(self) -> Batch:
+        """For the pooled AUC."""
+        self.doing = "the fit on all pairs"
+        scores = checked_scores(self.predictor, self.full.without(np.arange(0), np.arange(0)))
+        return Batch([], candidate_scores=np.sort(scores[self.ranker.candidates]).astype(np.float64))
+
+    @cached_property
+    def _shortcut(self) -> Shortcut | None:
+        return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
+
+    def _scores(self, fold: Fold, shortcut: Shortcut | None) -> Scores:
+        if shortcut:
+            pair = int(fold.rows[0]), int(fold.columns[0])
+            scores = shortcut(*pair)
+            if not rests_on_rounding(scores, *pair):
+                return scores
+        return checked_scores(self.predictor, training_of(self.full, fold))
+
+
+_latest = threading.local()
+
+
+def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel) -> Batch | Failure:
+    """Run one method of a `Fitter`. A plugin's fault is returned; any other is the harness's, and raised."""
+    fitter = None
+    try:
+        fitter = _fitter(Parcel(data_key, data), model)
+        method, arguments = task.open()
+        before, start = fitter.full.shared.checksums(), time.perf_counter()
+        with one_thread():
+            batch: Batch = method(fitter, *arguments)
+        batch.seconds = time.perf_counter() - start
+        if before.items() - fitter.full.shared.checksums().items():
+            raise PluginError("it wrote to a similarity or an attribute that other folds share")
+    except (InputError, PluginError) as error:
+        forget()  # whatever it touched must not reach another run
+        message = f"failed in {fitter.doing if fitter else 'loading'}: {' '.join(str(error).split())}"
+        return Failure(message, traceback.format_exc())
+    batch.attributes, batch.similarities = fitter.full.usage.names()
+    return batch
+
+
+def _fitter(data: Parcel, model: Parcel) -> Fitter:
+    if getattr(_latest, "data_key", None) != data.key:
+        forget()
+        _latest.data, _latest.data_key = data.open(), data.key
+    if getattr(_latest, "model_key", None) != model.key:
+        full, ranker, leaves_one_out = _latest.data
+        for cached in full.shared.cache.values():  # so that memory does not grow through a sweep
+            cached.derived.clear()
+        with plugin_code():
+            predictor, seed = model.open()
+        _latest.fitter = Fitter(full.afresh(seed), ranker, predictor, leaves_one_out)
+        _latest.model_key = model.key
+    fitter: Fitter = _latest.fitter
+    return fitter
+
+
+def forget() -> None:
+    vars(_latest).clear()

@@ -1,0 +1,79 @@
+"""Nested tuning: parameters are chosen from training pairs alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mdabench.core.errors import PluginError, plugin_code, unknown_name
+from mdabench.core.plugins import Fold, Metric, Predictor
+from mdabench.core.spec import Nested, RunSpec
+from mdabench.core.training import Training
+from mdabench.run.fit import checked_scores
+from mdabench.run.ranking import Ranker, Ranks, erased, ranks_table
+from mdabench.run.split import Split, dealt_folds
+
+Setting = dict[str, Any]
+"""A value for each parameter that is tuned."""
+
+
+def settings_of(spec: RunSpec) -> list[Setting]:
+    """What nested tuning tries: draws from the search space, less the parameters that the user set."""
+    if not isinstance(spec.tuning, Nested):
+        return []
+    from sklearn.model_selection import ParameterGrid, ParameterSampler
+
+    predictor = spec.predictor
+    if unknown := sorted(predictor.search_space.keys() - predictor.parameters().keys()):
+        raise unknown_name(
+            f"parameter in the search space of {predictor.name}:", unknown[0], predictor.parameters()
+        )
+    fixed = spec.fixed | predictor.changed_parameters().keys()
+    with plugin_code(f"The search space of {predictor.name} cannot be used: "):
+        grid = {name: list(values) for name, values in predictor.search_space.items() if name not in fixed}
+        count = min(spec.tuning.budget, len(ParameterGrid(grid))) if grid else 0
+        settings = list(ParameterSampler(grid, count, random_state=spec.seed % 2**32))
+        for setting in settings:
+            replace(predictor, **setting)  # refuses a value that leaves its parameter's range
+    return settings
+
+
+def outer_groups(nested: Nested, split: Split, seed: int) -> list[list[int]]:
+    """The folds that share one choice."""
+    count = len(split.folds)
+    if not split.ranker.pools_folds:
+        return [[number] for number in range(count)]
+    order = np.random.default_rng(seed).permutation(count)
+    return sorted(sorted(group.tolist()) for group in np.array_split(order, min(nested.groups, count)))
+
+
+def all_hidden(folds: Sequence[Fold]) -> Fold:
+    """One fold that hides all that these hide."""
+    rows, columns = np.concatenate([erased(fold) for fold in folds], axis=1)
+    return Fold(rows, columns, cut=min((fold.cut for fold in folds if fold.cut is not None), default=None))
+
+
+def choose(
+    predictor: Predictor,
+    settings: Sequence[Setting],
+    train: Training,
+    ranker: Ranker,
+    metric: Metric,
+    folds: int,
+) -> int:
+    """Which setting has the best metric on that many inner folds of `train`. The first wins a tie."""
+    # Hidden test pairs count as candidates here: leaving them out would reveal them.
+    known = train.associations > 0
+    ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
+    found: list[list[Ranks]] = [[] for _ in settings]
+    for number, fold in enumerate(dealt_folds(train.associations, folds, train.rng, ranker.cold_side)):
+        inner = train.without(fold.rows, fold.columns)
+        for setting, ranks in zip(settings, found, strict=True):
+            ranks.append(ranker.rank(checked_scores(replace(predictor, **setting), inner), fold, number))
+    tables = [ranks_table(np.concatenate(ranks), train.mirnas, train.diseases) for ranks in found]
+    with plugin_code(f"metric '{metric.name}' failed: "):
+        values = np.array([metric.compute(table) for table in tables], float)
+    if np.isnan(values).all():
+        raise PluginError(f"the inner folds hold no pair that counts for {metric.name}")
+    return int(np.nanargmax(values if metric.higher_is_better else -values))

@@ -1,1 +1,0 @@
-"""What the commands and the Python API do, from overrides to files."""
