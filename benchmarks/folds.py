@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from mdabench.config.selection import select
-from mdabench.evaluation.fit import one_thread
-from mdabench.evaluation.ranking import rank_share
-from mdabench.evaluation.worker import Session
-from mdabench.workflows.load import Builder
-from mdabench.workflows.plan import plan
+from mdabench.config.request import request
+from mdabench.config.specs import Configuration
+from mdabench.ranks import shares
+from mdabench.run.fit import one_thread
+from mdabench.run.plan import plan
+from mdabench.run.tasks import Fitter
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from plain.dlrmc import dlrmc
@@ -35,14 +35,17 @@ CASES = [
 def rows():
     for name, params, plain, few, many, target in CASES:
         overrides = [f"{name}.{key}={value}" for key, value in params.items()]
-        job = plan(Builder.of(select("dataset=hmdd2", f"predictor={name}", *overrides)))[-1].job
+        config = Configuration(request("dataset=hmdd2", f"predictor={name}", *overrides))
+        job = plan(config.run_specs(), config.registry)[-1]
         drawn = np.random.default_rng(0).permutation(len(job.split.folds))[:many].tolist()
         folds = {number: job.split.folds[number] for number in drawn}
-        session = Session(job.bench, job.predictor, job.seed)
+        fitter = Fitter(job.full, job.split.ranker, job.spec.predictor, leaves_one_out=True)
         with one_thread():
             # As in a worker: similarities, the fit, the checks on its scores, and ranking.
-            done = session.folds(folds, one_pair=True)
-            refits = [_refit(session, plain, params, folds[number]) for number in drawn[:few]]
+            start = time.perf_counter()
+            done = fitter.folds(folds)
+            done.seconds = time.perf_counter() - start
+            refits = [_refit(fitter, plain, params, folds[number]) for number in drawn[:few]]
         fast, slow = done.seconds / many, np.mean([seconds for _, seconds in refits])
         errors = _shares(done.ranks[:few]) - _shares(np.concatenate([ranks for ranks, _ in refits]))
         yield {
@@ -57,17 +60,16 @@ def rows():
         }
 
 
-def _refit(session, plain, params, fold):
+def _refit(fitter, plain, params, fold):
     """Only the method itself is timed: the plain refit gets its similarities and its ranking free."""
-    train = session.full.without(fold.rows, fold.columns)
+    train = fitter.full.without(fold.rows, fold.columns)
     inputs = train.associations, train.mirna_similarity, train.disease_similarity
     start = time.perf_counter()
     scores = plain(*inputs, **params)
     seconds = time.perf_counter() - start
-    return session.ranker.rank(scores, fold, 0), seconds
+    return fitter.ranker.rank(scores, fold, 0), seconds
 
 
 def _shares(ranks):
     """Global and local rank shares."""
-    columns = ("below", "tied", "candidates")
-    return np.array([rank_share(*(ranks[scope + name] for name in columns)) for scope in ("", "local_")])
+    return np.array([shares(ranks, "global"), shares(ranks, "local")])

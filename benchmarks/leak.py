@@ -11,13 +11,9 @@ from mdabench.testing import training
 
 if __name__ == "__main__":
     honest = mdabench.load_dataset("hmdd2")
-    known = honest.side_information
-    from_all_pairs = {**known.mirna_matrices, "supplied": training(honest).mirna_similarity}
+    from_all_pairs = mdabench.Attribute(training(honest).mirna_similarity, "mirna", "from_pairs")
     leaky = replace(
-        honest,
-        side_information=replace(known, mirna_matrices=from_all_pairs),
-        default_similarity="supplied",
-        leaky=True,
+        honest, attributes={"supplied_mirna_matrix": from_all_pairs}, default_similarity="supplied"
     )
     out = sys.argv[1] if len(sys.argv) > 1 else "results"
     board = mdabench.compare(

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 import mdabench
+from mdabench.analysis.statistics import Bootstrap
 from mdabench.data import match_pairs
-from mdabench.evaluation.metrics import pair_shares
-from mdabench.evaluation.statistics import Bootstrap
+from mdabench.ranks import shares
 
 
 def rows(name, out):
@@ -28,13 +28,13 @@ def rows(name, out):
     )
     for title, kept in (("all", np.ones(len(stack), bool)), ("not in hmdd2", ~seen[stack.row, stack.column])):
         row = {"dataset": name, "pairs": title, "count": kept.sum()}
-        for metric in ("warm_auc", "local_auc"):
-            ours, theirs = pair_shares(stack, metric), pair_shares(popularity, metric)
+        for scope in ("warm", "local"):
+            ours, theirs = shares(stack, scope), shares(popularity, scope)
             counted = kept & ~np.isnan(ours)
             bootstrap = Bootstrap(stack.mirna[counted], stack.disease[counted])
-            gain = bootstrap.estimate(bootstrap.resample((ours - theirs)[counted]))
-            row[metric] = f"{ours[counted].mean():.4f} / {theirs[counted].mean():.4f}"
-            row[f"{metric} gain"] = f"{gain.value:+.4f} ({gain.low:+.4f} to {gain.high:+.4f})"
+            gain = bootstrap.interval(bootstrap.resample((ours - theirs)[counted]))
+            row[f"{scope}_auc"] = f"{ours[counted].mean():.4f} / {theirs[counted].mean():.4f}"
+            row[f"{scope} gain"] = f"{gain.value:+.4f} ({gain.low:+.4f} to {gain.high:+.4f})"
         yield row
 
 

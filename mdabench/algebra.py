@@ -33,6 +33,12 @@ def laplacian(matrix: Matrix) -> Matrix:
     return result
 
 
+def walk(network: Matrix, seeds: Matrix, restart: float) -> Matrix:
+    """The random walk with restart, from each column of seeds: r (I - (1-r) col(S))^-1 col(E)."""
+    system = np.eye(len(network)) - (1 - restart) * normalise_columns(network)
+    return restart * np.linalg.solve(system, normalise_columns(seeds))
+
+
 def without_diagonal(similarity: Matrix) -> Matrix:
     others = similarity.copy()
     np.fill_diagonal(others, 0)

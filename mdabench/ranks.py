@@ -57,7 +57,8 @@ def average_precision(ranks: Any, scope: Scope = "global") -> float:
 
 def pool_sizes(ranks: Any) -> Indices:
     """For each test pair, the test pairs of its pool."""
-    return np.bincount(ranks["pool"])[ranks["pool"]]
+    pools = np.asarray(ranks["pool"], np.intp)
+    return np.bincount(pools)[pools]
 
 
 def prevalence(ranks: Any) -> float:

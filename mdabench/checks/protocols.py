@@ -27,7 +27,7 @@ def cold_side_is_hidden(protocol: Protocol, dataset: Dataset) -> None:
     axis, split = SIDES.index(protocol.cold_side), split_of(protocol, dataset, seed=0)
     for number, fold in enumerate(split.folds, 1):
         training = split.ranker.known & ~as_mask(erased(fold), dataset.shape)
-        if training.any(axis=1 - axis)[erased(fold)[axis][: len(fold.rows)]].any():
+        if training.take((fold.rows, fold.columns)[axis], axis).any():
             raise PluginError(f"in fold {number}, a tested {protocol.cold_side} keeps a training pair.")
 
 

@@ -182,7 +182,9 @@ def _preset(choice: Choice, classes: dict[str, Any]) -> Preset:
     values, allowed = choice.values, (*SIDES, "leaky", "params")
     if unknown := sorted(values.keys() - allowed):
         raise unknown_name(f"key of the preset {choice.label}:", unknown[0], allowed)
-    if unknown := [name for name in (*map(values.get, SIDES), *values["params"]) if name not in classes]:
+    if unknown := [
+        name for name in (values["mirna"], values["disease"], *values["params"]) if name not in classes
+    ]:
         raise unknown_name("similarity", str(unknown[0]), classes)
     for side in SIDES:
         if side not in classes[values[side]].sides:

@@ -53,11 +53,12 @@ def expand(
             if len(combinations) + _count(options) * len(seeds) > MAX_RUNS:
                 raise InputError(f"The sweep has more than {MAX_RUNS:,} runs, the limit for one command.")
             is_named = any(key.partition(".")[0] == "similarity" for key in asked)
-            for seed, *variants in product(seeds, *(_variants(options[group]) for group in GROUPS)):
+            for seed, variants in product(seeds, product(*(_variants(options[group]) for group in GROUPS))):
                 choices = _resolved(dict(zip(GROUPS, variants, strict=True)), seed)
                 unused -= _apply_flags(choices, flags, open_groups)
                 combinations.append(Combination(choices, seed, ranking[0], is_named))
-    for key in sorted(unused):
+    if unused:
+        key = min(unused)
         if key in flags:
             raise InputError(f"--{key.replace('_', '-')} has no effect on the options chosen.")
         raise InputError(
@@ -199,7 +200,7 @@ def _apply_flags(choices: dict[str, Choice], flags: Mapping[str, Any], groups: S
     used = set()
     for group in (group for group in groups if group != "similarity"):
         for name, own in fields_of(choices[group].plugin).items():
-            if (flag := own.metadata.get("flag")) in flags:
+            if (flag := own.metadata.get("flag", "")) in flags:
                 if name in choices[group].sweeps:
                     raise InputError(f"{choices[group].label}.{name} is given twice, once as a flag.")
                 choices[group] = replace(choices[group], values={**choices[group].values, name: flags[flag]})

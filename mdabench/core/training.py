@@ -181,7 +181,7 @@ class Training:
         """An attribute's values. Rows about a hidden pair, or later than the fold's cut, are gone."""
         attribute = self.shared.attributes.get(name) or self._about_pairs.get(name)
         if attribute is None:
-            offered = ", ".join([*self.shared.attributes, *self._about_pairs]) or "none"
+            offered = ", ".join([*self.shared.attributes, *self._about_pairs]) or "(none)"
             reason = self.shared.unavailable.get(name, f"There are: {offered}.")
             raise MissingInformation(f"The dataset gives no attribute '{name}'. {reason}")
         self.usage.attributes.add(name)
@@ -203,7 +203,7 @@ class Training:
         pairs = 0 if self._associations is None else int(self.fingerprint, 16)
         return np.random.default_rng([self.seed, pairs])
 
-    def without(self, rows: int | Indices, columns: int | Indices, cut: float | None = None) -> Training:
+    def without(self, rows: int | Indices, columns: int | Indices, *, cut: float | None = None) -> Training:
         """This fold with more pairs hidden, and all that is later than `cut`. Similarities are rebuilt."""
         associations = self.associations.copy()
         associations[rows, columns] = 0

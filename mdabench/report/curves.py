@@ -15,8 +15,8 @@ def roc_curve(ranks: pd.DataFrame, scope: Scope) -> Vector:
     """The true positive rate at each of `FALSE_RATES`. Tied scores give a sloping stretch."""
     below, tied, candidates = counts(ranks, scope)
     kept = candidates > 0
-    above, tied = (candidates - below - tied)[kept] / candidates[kept], tied[kept] / candidates[kept]
-    width = np.maximum(tied, 1e-12)
+    above = (candidates - below - tied)[kept] / candidates[kept]
+    width = np.maximum(tied[kept] / candidates[kept], 1e-12)
     found = [np.clip((rate - above) / width, 0, 1).sum() for rate in FALSE_RATES]
     return np.array(found, np.float64) / float(max(len(above), 1))
 

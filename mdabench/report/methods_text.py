@@ -8,19 +8,13 @@ from mdabench.analysis.measure import MAIN
 from mdabench.analysis.sections import grouped
 from mdabench.analysis.statistics import RESAMPLES
 from mdabench.data.words import counted, reworded
+from mdabench.report.wording import readings
 from mdabench.run.record import Manifest
 
 Cite = Callable[..., str]
 
 OWEN = "Owen, Ann Appl Stat 2007;1:386"
 CAMERON = "Cameron, Gelbach and Miller, J Bus Econ Stat 2011;29:238"
-_ORIGINS = {
-    "independent": "is independent of the pairs",
-    "declared": "the user declared independent of the pairs",
-    "unverified": "is not known to be independent of the test pairs",
-    "suspected": "looks computed from the pairs",
-    "from_pairs": "was computed from known pairs before the split",
-}
 
 
 def methods_text(board: Leaderboard) -> tuple[list[str], list[str]]:
@@ -70,11 +64,7 @@ def _preset(same: list[Manifest], cite: Cite) -> str:
 def _inputs(methods: Sequence[Manifest]) -> str:
     """Only what the record of the runs shows."""
     sentences = ["Each fit, and each similarity that uses pairs, was given only its fold's training pairs."]
-    for what, origin in sorted({entry for m in methods for entry in m.read.items()}):
-        readers = ", ".join(dict.fromkeys(m.predictor for m in methods if m.read.get(what) == origin))
-        sentences.append(f"{readers} read {what}, which {_ORIGINS[origin]}.")
-    if any(m.inputs == "clean" and "from_pairs" in m.read.values() for m in methods):
-        sentences.append("Where all test pairs came later than the dataset, its own pairs are no leak.")
+    sentences += [text for _, text in readings(methods)]
     if any(m.format_version == 1 for m in methods):
         sentences.append("What the runs stored in format 1 read was not recorded.")
     return " ".join(sentences)

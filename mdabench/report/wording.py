@@ -1,6 +1,6 @@
 """How sections, rows and numbers are written for a reader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,11 +10,20 @@ from mdabench.analysis.marks import Mark, in_order
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.sections import Row, Section, Series, grouped
 from mdabench.analysis.statistics import Estimate
+from mdabench.core.attribute import Origin
 from mdabench.data.words import counted, reworded
 from mdabench.ranks import prevalence
+from mdabench.run.record import Manifest
 
 MISSING = "\N{EN DASH}"
 DOT = " \N{MIDDLE DOT} "
+_ORIGINS = {
+    "independent": "is independent of the pairs",
+    "declared": "the user declared independent of the pairs (--independent)",
+    "unverified": "is not known to be independent of the test pairs",
+    "suspected": "looks computed from the pairs",
+    "from_pairs": "was computed from known pairs before the split",
+}
 
 
 def number(value: Any, form: str = ".4f") -> str:
@@ -91,27 +100,27 @@ def notes(section: Section) -> list[str]:
         name = siblings[0].predictor
         if fixed := _common(list(map(changed_params, siblings))):
             found.append(f"{name} ran with {settings_text(fixed)}.")
-        if doubtful := {
-            what
-            for m in siblings
-            if m.inputs != "clean"
-            for what, origin in m.read.items()
-            if origin not in ("independent", "declared")
-        }:
-            found.append(f"{name} read {', '.join(sorted(doubtful))}.")
         for text in dict.fromkeys(text for m in siblings for text in m.warnings):
             found.append(
                 f"{name} warned in {counted(sum(m.warnings.get(text, 0) for m in siblings), 'fit')}: {text}"
             )
-    if declared := {
-        what for row in section.rows for what, origin in row.manifest.read.items() if origin == "declared"
-    }:
-        found.append(
-            f"The user declared independent of the pairs (--independent): {', '.join(sorted(declared))}."
-        )
+    found += [
+        text for origin, text in readings([row.manifest for row in section.rows]) if origin != "independent"
+    ]
     if isinstance(section, Series) and section.axis.note:
         found.append(section.axis.note)
     return list(dict.fromkeys(found))
+
+
+def readings(manifests: Sequence[Manifest]) -> Iterator[tuple[Origin, str]]:
+    """A sentence for each input that was read: by which methods, and where it came from."""
+    for what, origin in sorted({entry for m in manifests for entry in m.read.items()}):
+        readers = [m for m in manifests if m.read.get(what) == origin]
+        text = (
+            f"{', '.join(dict.fromkeys(m.predictor for m in readers))} read {what}, which {_ORIGINS[origin]}."
+        )
+        is_harmless = origin == "from_pairs" and not any(m.leaky for m in readers)
+        yield origin, text + (" The test pairs came later, so that is no leak." if is_harmless else "")
 
 
 def failures(section: Section) -> list[str]:

@@ -32,15 +32,14 @@ def with_inputs(
     for entry in similarities:
         name, _, side = entry.rpartition(" ")
         plugins.append(spec.preset.similarities[name])
-        if any(side == own and name == spec.preset.of(own) for own in spec.preset.leaky):
+        is_marked = any((name, side) == (spec.preset.of(own), own) for own in spec.preset.leaky)
+        if is_marked and "from_pairs" not in read.values():
             read[f"the {name} similarity"] = "from_pairs"
     for plugin in plugins:
         origin = "declared" if spec.independent and plugin.origin == "unverified" else plugin.origin
         read |= dict.fromkeys(plugin.own_inputs(), origin)
     if spec.predictor.external:
-        read = {"scores made elsewhere": "unverified"} | {
-            k: v for k, v in read.items() if v in ("suspected", "from_pairs")
-        }
+        read["scores made elsewhere"] = "unverified"
     found = {_INPUTS[origin][not tests_known_pairs] for origin in read.values()}
     inputs: Inputs = "leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean"
     return replace(manifest, read=dict(sorted(read.items())), inputs=inputs)

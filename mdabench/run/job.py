@@ -13,7 +13,7 @@ from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
 from mdabench.run.inputs import with_inputs
 from mdabench.run.ranking import ranks_table, shares_among
-from mdabench.run.record import Manifest, Run
+from mdabench.run.record import Inputs, Manifest, Run
 from mdabench.run.split import Split
 from mdabench.run.tasks import Batch, Failure, Fitter
 from mdabench.run.tuning import Setting, all_hidden, outer_groups
@@ -125,7 +125,7 @@ class Job:
         seconds = sum(batch.seconds for batch in self.batches)
         manifest = replace(manifest, finished=datetime.now(UTC).isoformat(), seconds=seconds)
         if self.failure:  # what the failed task read is not known, so the run is not known to be clean
-            inputs = "leaky" if manifest.leaky else "unverified"
+            inputs: Inputs = "leaky" if manifest.leaky else "unverified"
             return Run(
                 replace(manifest, status=f"{self.spec.label} {self.failure.message}", inputs=inputs), None
             )

@@ -62,4 +62,4 @@ class FoldProgress:
         if self.left:
             self.left[job] = job.seconds_left
             left = duration(sum(self.left.values()) / self.workers)
-            self.bar.update(self.task, description=job.name, left=f"about {left} left")
+            self.bar.update(self.task, description=job.spec.label, left=f"about {left} left")

@@ -60,7 +60,7 @@ def dealt_folds(
 
 
 def training_of(full: Training, fold: Fold) -> Training:
-    return full.without(*erased(fold), fold.cut)
+    return full.without(*erased(fold), cut=fold.cut)
 
 
 def check_splittable(dataset: Dataset) -> None:
@@ -89,9 +89,8 @@ def split_of(protocol: Protocol, dataset: Dataset, seed: int) -> Split:
     candidates = ranker.candidates & ~tested
     if not folds or not candidates.any():
         raise PluginError(f"Protocol '{protocol.name}' leaves no {'candidate' if folds else 'fold'}.")
-    is_plain = all(
-        fold.hidden is fold.candidates is fold.cut is None and len(fold.rows) == 1 for fold in folds
-    )
+    extras = (extra for fold in folds for extra in (fold.hidden, fold.candidates, fold.cut))
+    is_plain = all(len(fold.rows) == 1 for fold in folds) and all(extra is None for extra in extras)
     leaves_one_out = is_plain and not protocol.cold_side and bool(ranker.known[tested].all())
     ranker = replace(ranker, candidates=candidates, pools_folds=leaves_one_out or bool(protocol.cold_side))
     return Split(folds, ranker, leaves_one_out, tested)

@@ -170,7 +170,8 @@ class Store:
     def command(self, name: str) -> Command:
         record = _read_json(self.folder / "commands" / f"{name}.json")
         del record["format_version"]
-        return Command(**record | {"failed": list(map(manifest_from, record["failed"]))})
+        record["failed"] = list(map(manifest_from, record["failed"]))
+        return Command(**record)
 
     def runs_of(self, command: Command) -> list[Run]:
         failed = {manifest.fingerprint: Run(manifest, None) for manifest in command.failed}

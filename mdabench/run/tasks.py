@@ -132,7 +132,7 @@ def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel)
         with one_thread():
             batch: Batch = method(fitter, *arguments)
         batch.seconds = time.perf_counter() - start
-        if before.items() - fitter.full.shared.checksums().items():
+        if any(before.get(key, now) != now for key, now in fitter.full.shared.checksums().items()):
             raise PluginError("it wrote to a similarity or an attribute that other folds share")
     except (InputError, PluginError) as error:
         forget()  # whatever it touched must not reach another run

@@ -7,7 +7,7 @@ import scipy
 
 from mdabench import Dataset, PairList, SideInformation
 from mdabench.data import fetch
-from mdabench_datasets import sources
+from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import MIRBASE, annotate, read_families
 from mdabench_datasets.evidence import PublicEvidence, hmdd31_new_pairs
 from mdabench_datasets.pinned import (
@@ -24,6 +24,7 @@ from mdabench_datasets.pinned import (
 class Hmdd1(PublicEvidence):
     """HMDD v1.0: 271 miRNAs, 137 diseases, 1395 pairs. The "prediction dataset" of LSGSP."""
 
+    signature = signatures.HMDD1
     citation = "Lu et al., PLoS ONE 2008;3:e3420; as processed by Wang et al., Bioinformatics 2010;26:1644"
 
     def load(self) -> Dataset:
@@ -52,6 +53,7 @@ class Hmdd1(PublicEvidence):
 class Hmdd2(PublicEvidence):
     """HMDD v2.0: 495 miRNAs, 383 diseases, 5430 pairs. The benchmark of most papers."""
 
+    signature = signatures.HMDD2
     citation = (
         "Li et al., Nucleic Acids Res 2014;42:D1070; as packaged by Chen et al., Bioinformatics 2018;34:4256"
     )
@@ -92,6 +94,7 @@ class Hmdd2(PublicEvidence):
 class Hmdd3(PublicEvidence):
     """HMDD v3.2: 853 miRNAs, 591 diseases, 12446 pairs."""
 
+    signature = signatures.HMDD3
     citation = "Huang et al., Nucleic Acids Res 2019;47:D1013; as processed by Tang et al. 2021 (MMGCN)"
 
     def load(self) -> Dataset:
@@ -124,6 +127,7 @@ class Hmdd3(PublicEvidence):
 class Hmdd4(PublicEvidence):
     """HMDD v4.0: 1119 miRNAs, 1456 diseases, 21213 pairs."""
 
+    signature = signatures.HMDD4
     citation = "Cui et al., Nucleic Acids Res 2024;52:D1327; as processed for SynergyMD"
 
     def load(self) -> Dataset:

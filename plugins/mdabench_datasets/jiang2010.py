@@ -6,7 +6,7 @@ import numpy as np
 
 from mdabench import Dataset, DatasetLoader, SideInformation
 from mdabench.data import fetch
-from mdabench_datasets import sources
+from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import MIRBASE, read_families, read_hairpins
 from mdabench_datasets.pinned import named_pairs, read_misim, read_names, read_rows
 
@@ -15,6 +15,7 @@ from mdabench_datasets.pinned import named_pairs, read_misim, read_names, read_r
 class Jiang2010(DatasetLoader):
     """From miR2Disease: 99 miRNAs, 51 OMIM diseases, 242 pairs. The "benchmark dataset" of LSGSP."""
 
+    signature = signatures.JIANG2010
     citation = "Jiang et al., BMC Syst Biol 2010;4(Suppl 1):S2; miR2Disease, Nucleic Acids Res 2009;37:D98"
 
     def load(self) -> Dataset:

@@ -6,8 +6,7 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Vector
-from mdabench.algebra import divide
-from mdabench_lsgsp.walks import walk
+from mdabench.algebra import divide, walk
 
 
 def centralities(adjacency: Matrix) -> Matrix:

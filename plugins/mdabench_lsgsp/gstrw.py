@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from mdabench import Matrix, Predictor, Published, Scores, Training, parameter
-from mdabench.algebra import without_diagonal
+from mdabench.algebra import walk, without_diagonal
 from mdabench_lsgsp.steps import global_similarity, mirna_network
-from mdabench_lsgsp.walks import walk
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mdabench import Predictor, Published, Scores, Training, parameter
+from mdabench.algebra import walk
 from mdabench_lsgsp.steps import (
     disease_network,
     global_similarity,
@@ -10,7 +11,6 @@ from mdabench_lsgsp.steps import (
     projection,
     weighted_network,
 )
-from mdabench_lsgsp.walks import walk
 
 _SOURCE = "the LSGSP paper, Figure {}; IDNC's own abstract gives {}"
 

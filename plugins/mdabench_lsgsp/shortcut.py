@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 import scipy
 
-from mdabench import Indices, RowShortcut, Scores, Training, Vector
+from mdabench import Indices, Matrix, RowShortcut, Scores, Training, Vector
 from mdabench.algebra import divide
 from mdabench_lsgsp.network import Network
 from mdabench_lsgsp.steps import Pairs, disease_network, mirna_network
 
-if TYPE_CHECKING:
-    from mdabench_lsgsp.lsgsp import LSGSP
+
+class LSGSP(Protocol):
+    """What the shortcut needs of the method."""
+
+    theta: float
+    mu: float
+    alpha: float
+    beta: float
+
+    def project(self, pairs: Pairs, diseases: Matrix, mirnas: Matrix) -> Scores: ...
 
 
 def shortcut(method: LSGSP, full: Training) -> LeaveOneOut | None:

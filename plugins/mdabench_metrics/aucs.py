@@ -58,13 +58,10 @@ class LocalAucByDisease(Metric):
     scope = "local"
 
     def compute(self, ranks: Any) -> float:
-        return mean(self.by_disease(ranks))
-
-    def by_disease(self, ranks: Any) -> Any:
-        return ranks.assign(share=shares(ranks, "local")).groupby("column")["share"].mean()
+        return mean(_by_disease(ranks))
 
 
-class SkippedDiseases(LocalAucByDisease):
+class SkippedDiseases(Metric):
     """The number of tested diseases that have no candidate to rank against."""
 
     title = "skipped diseases"
@@ -72,7 +69,11 @@ class SkippedDiseases(LocalAucByDisease):
     higher_is_better = False
 
     def compute(self, ranks: Any) -> float:
-        return float(self.by_disease(ranks).isna().sum())
+        return float(_by_disease(ranks).isna().sum())
+
+
+def _by_disease(ranks: Any) -> Any:
+    return ranks.assign(share=shares(ranks, "local")).groupby("column")["share"].mean()
 
 
 METRICS = [WarmAuc, GlobalAuc, LocalAuc, PooledAuc, DegreeMatchedAuc, LocalAucByDisease, SkippedDiseases]

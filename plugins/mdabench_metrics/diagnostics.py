@@ -22,7 +22,6 @@ class LocalTiedShare(TiedShare):
     """The same among the candidates of its disease."""
 
     title = "local tied share"
-    shown_in = "csv"
     scope = "local"
 
 

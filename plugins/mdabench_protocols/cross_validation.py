@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from mdabench import Dataset, Fold, InputError, Protocol, SeriesAxis, parameter
+from mdabench import Dataset, Fold, InputError, Protocol, SeriesAxis, Side, parameter
 
 _LEARNING_CURVE = SeriesAxis(
     "train_fraction",
@@ -74,7 +75,7 @@ class Holdout(Protocol):
 class NewDisease(Protocol):
     """Each fold hides every pair of one disease."""
 
-    cold_side = "disease"
+    cold_side: ClassVar[Side] = "disease"
 
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
         rows, columns = np.nonzero(dataset.associations)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from helpers import training
 from mdabench import InputError, MissingInformation
 from mdabench_baselines import MCMDA, RLSMDA, Popularity
-from mdabench_lsgsp import LSGSP, shared_mirnas
+from mdabench_lsgsp import LSGSP
+from mdabench_lsgsp.steps import shared_mirnas
 from plain.lsgsp import lsgsp
 from plain.rlsmda import rlsmda
 

@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 
 from helpers import training
-from mdabench.evaluation.protocols import Kfold, Loocv
-from mdabench.evaluation.ranking import Ranker, rank_share
+from mdabench.ranks import rank_share
+from mdabench.run.split import split_of
 from mdabench_baselines import MCMDA, RLSMDA, Popularity
 from mdabench_lsgsp import LSGSP
+from mdabench_protocols import Kfold, Loocv
 from plain.lsgsp import lsgsp
 from plain.mcmda import mcmda
 
 
 def global_and_local_auc(dataset, protocol, scores_of):
-    split = protocol.split(dataset, 0)
-    ranker = Ranker(dataset.associations, split.candidates, "disease")
+    split = split_of(protocol, dataset, 0)
+    ranker = split.ranker
     ranks = np.concatenate([ranker.rank(scores_of(fold), fold, 0) for fold in split.folds])
     counts = [[ranks[scope + name] for name in ("below", "tied", "candidates")] for scope in ("", "local_")]
     return [rank_share(*three).mean() for three in counts]

@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -13,11 +14,11 @@ from rich.console import Console
 
 import mdabench
 from mdabench import Dataset, DatasetLoader, InputError, PluginError, Predictor, SideInformation
+from mdabench.candidates.lists import expected_hits
+from mdabench.candidates.predict import run_prediction
+from mdabench.candidates.terminal import print_prediction
 from mdabench.cli.main import main
-from mdabench.config.selection import select
-from mdabench.results.candidates import expected_hits
-from mdabench.results.candidates_terminal import print_prediction
-from mdabench.workflows.predict import run_prediction
+from mdabench.config.request import request
 
 MIRNAS = ["hsa-mir-1", "hsa-mir-2", "hsa-mir-3", "hsa-mir-4", "hsa-mir-5"]
 DISEASES = ["Colon Neoplasms", "Colonic Neoplasms", "Lung Neoplasms", "=Asthma, [red]Severe\x1b[2J"]
@@ -33,7 +34,7 @@ class Small(DatasetLoader):
             disease_matrices={"semantic": SEMANTIC},
             leaky=["misim2010"],
         )
-        return Dataset(PAIRS, MIRNAS, DISEASES, known)
+        return Dataset(PAIRS, MIRNAS, DISEASES, known.as_independent())
 
 
 @dataclass
@@ -130,11 +131,56 @@ def test_hits_average_over_every_order_of_ties(candidates, data):
 
 
 def test_a_leaky_preset_is_marked(predict):
-    assert set(predict("similarity=published", all=True)["marks"]) == {"leaky"}
+    assert set(predict("similarity=published", predictor="lsgsp", all=True)["marks"]) == {
+        "leaky; reconstruction"
+    }
+    assert set(predict("similarity=published", all=True)["inputs"]) == {"clean"}  # it reads no similarity
+
+
+@dataclass
+class Signed(Predictor):
+    sign: int = -1
+    search_space = {"sign": (-1, 1)}
+
+    def score(self, train):
+        return self.sign * np.outer(train.associations.sum(1), train.associations.sum(0))
+
+
+def test_predict_tunes_and_records_what_ran(tmp_path):
+    options = {"predictor": Signed, "disease": "Simulated Disease 1", "out": tmp_path}
+    by_hand = mdabench.predict("signed.sign=1", **options)
+    tuned = mdabench.predict("tune=nested", "seed=3", **options)
+    assert tuned["mirna"].equals(by_hand["mirna"])
+    assert (by_hand["params"][0], tuned["params"][0], tuned["seed"][0]) == ("sign=1", "sign=tuned", 3)
+    record = json.loads((tmp_path / "candidates.json").read_text())
+    assert record["tuned"] == [{"queries": ["Simulated Disease 1"], "params": {"sign": 1}}]
+    assert (record["dataset"], record["tune"], record["inputs"]) == ("demo", "nested", "clean")
+    assert "numpy" in record["versions"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict --all protocol=kfold",
+        "predict --all kfold.folds=3",
+        "predict --all rank_by=ap",
+        "predict --all --release later.csv",
+        "predict --all predictor=popularity tune=nested",
+        "predict --all predictor=rlsmda gip.bandwidth=2",
+        "audit tune=nested",
+        "export tune=nested --out folds",
+        "data seed=1",
+    ],
+)
+def test_what_can_have_no_effect_is_refused(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(command.split()) == 2
+    assert "no effect" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
 
 
 def test_names_stay_text(tmp_path):
-    prediction = run_prediction(select(dataset=Small, predictor=LastFirst), tmp_path, all_pairs=True)
+    prediction = run_prediction(request(dataset=Small, predictor=LastFirst), tmp_path, all_pairs=True)
     screen = io.StringIO()
     print_prediction(prediction, Console(file=screen, force_terminal=False))
     assert "=Asthma, [red]Severe" in screen.getvalue()

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import rbf_kernel
 
-from mdabench import Dataset, MissingInformation, SideInformation, Training
-from mdabench.core.training import Context, Preset
-from mdabench_similarities import Functional, Hamming, mdabench_similarities
+from helpers import training
+from mdabench import Dataset, MissingInformation, SideInformation
+from mdabench_similarities import Functional, Hamming
 
 matrices = arrays(bool, st.tuples(st.integers(1, 9), st.integers(1, 9)), fill=st.nothing())
 
@@ -19,8 +19,7 @@ def train_on(associations, *, allow_leaky=False, **known):
     rows, columns = np.shape(associations)
     names = [f"m{i}" for i in range(rows)], [f"d{j}" for j in range(columns)]
     dataset = Dataset(associations, *names, SideInformation(**known))
-    similarities = {cls.name: cls() for cls in mdabench_similarities()}
-    return Training(dataset.associations, Context.of(dataset, similarities, Preset(leaky=allow_leaky)))
+    return training(dataset, leaky=allow_leaky)
 
 
 def with_random_semantic(associations):
@@ -157,5 +156,5 @@ def test_only_a_leaky_preset_gets_misim():
     assert train_on(np.eye(2), allow_leaky=True, **known).similarity("misim2010", "mirna").all()
     with pytest.raises(MissingInformation, match="only similarity=published"):
         train_on(np.eye(2), **known).similarity("misim2010", "mirna")
-    with pytest.raises(MissingInformation, match="has no MISIM"):
+    with pytest.raises(MissingInformation, match="gives no attribute 'misim2010_mirna_matrix'"):
         train_on(np.eye(2), allow_leaky=True).similarity("misim2010", "mirna")

@@ -68,7 +68,7 @@ def test_it_equals_the_papers_solver(settings, shape):
     assert expected.max() > 0.01
     assert DLRMC(**settings).score(train) == pytest.approx(expected, abs=0.02 * expected.max())
     assert DLRMC(**settings, tolerance=1e-5).score(train) == pytest.approx(expected, abs=5e-5)
-    assert not train._warnings
+    assert not train.warnings
 
 
 def test_a_full_matrix_worked_by_hand():
@@ -87,7 +87,7 @@ def test_no_other_matrix_has_a_lower_objective(seed, n, m, alpha, beta, lambda_m
     matrices, parameters = random_matrices(seed, n, m), (alpha, beta, lambda_mirna, lambda_disease)
     train = given_matrices(*matrices)
     X = DLRMC(*parameters).score(train)
-    assert not train._warnings
+    assert not train.warnings
     plain = plain_dlrmc(*matrices, beta, lambda_mirna, lambda_disease, alpha)
     least = min(objective(other, *matrices, *parameters) for other in (plain, 0 * X, 0.9 * X, 1.1 * X))
     assert objective(X, *matrices, *parameters) <= least * (1 + 1e-3)
@@ -145,13 +145,13 @@ def test_no_pairs_give_zeros(settings):
     train = given_matrices(*random_matrices(5, 8, 6))
     train = train.without(*np.nonzero(train.associations))
     assert not DLRMC(**settings).score(train).any()
-    assert not train._warnings
+    assert not train.warnings
 
 
 def test_a_fit_that_reaches_the_cap_says_so():
     train = given_matrices(*random_matrices(6, 20, 14))
     assert np.isfinite(DLRMC(max_iterations=2).score(train)).all()
-    assert train._warnings == ["did not converge"]
+    assert train.warnings == ["did not converge"]
 
 
 def test_a_negative_similarity_is_refused():
@@ -182,7 +182,7 @@ def test_the_default_tolerance_gives_the_converged_ranks_on_hmdd2(fifth_hidden, 
     train, held_out = fifth_hidden
     shares = rank_shares(DLRMC(**settings).score(train), *held_out)
     converged = rank_shares(DLRMC(**settings, tolerance=1e-4).score(train), *held_out)
-    assert not train._warnings
+    assert not train.warnings
     assert np.abs(shares - converged)[0].mean() < 5e-4
     assert np.abs(shares - converged)[1].mean() < 1e-3
     assert np.abs((shares - converged).mean(axis=1)).max() < 2e-4

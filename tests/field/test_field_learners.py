@@ -120,7 +120,7 @@ def test_lrsslmda_graphs_and_sides(train, integrated):
 def test_lrsslmda_says_when_it_stops_early(train, monkeypatch):
     monkeypatch.setattr(lrsslmda, "MAX_ROUNDS", 1)
     Lrsslmda(neighbours=3).score(train)
-    assert train._warnings == ["did not converge"]
+    assert train.warnings == ["did not converge"]
 
 
 def test_egbmmda_features(train, integrated):

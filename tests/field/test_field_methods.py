@@ -6,11 +6,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from helpers import training
 from mdabench.core.registry import load_registry
-from mdabench.evaluation.protocols import Kfold
-from mdabench.evaluation.ranking import Ranker, rank_share
+from mdabench.ranks import rank_share
+from mdabench.run.split import split_of
 from mdabench_field import mdabench_predictors
+from mdabench_lsgsp import Gstrw, Idnc
+from mdabench_protocols import Kfold
 
-METHODS = {cls.name: cls for cls in mdabench_predictors()}
+METHODS = {cls.name: cls for cls in [*mdabench_predictors(), Idnc, Gstrw]}
 QUICK = {"egbmmda": {"trees": 3}, "imcmda": {"iterations": 20}, "nimcgcn": {"epochs": 3, "width": 16}}
 
 
@@ -63,8 +65,8 @@ def test_renumbering_the_mirnas_changes_nothing(name, make_train):
 )
 def test_five_fold_auc_on_hmdd2(real_data, name, global_auc, local_auc):
     dataset = load_registry().datasets["hmdd2"]().load()
-    full, split = training(dataset, "misim2010", leaky=True), Kfold().split(dataset, seed=0)
-    ranker = Ranker(dataset.associations, split.candidates, "disease")
+    full, split = training(dataset, "misim2010", leaky=True), split_of(Kfold(), dataset, seed=0)
+    ranker = split.ranker
     ranks = np.concatenate(
         [ranker.rank(quick(name).score(full.without(f.rows, f.columns)), f, 0) for f in split.folds]
     )

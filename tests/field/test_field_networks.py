@@ -7,7 +7,8 @@ import pytest
 from numpy.linalg import inv, norm
 from numpy.testing import assert_allclose
 
-from mdabench_field import Gstrw, Hdmp, Idnc, Ncpmda, Pbmda, Wbsmda
+from mdabench_field import Hdmp, Ncpmda, Pbmda, Wbsmda
+from mdabench_lsgsp import Gstrw, Idnc
 
 
 def cellwise(known, formula):
@@ -29,7 +30,7 @@ def test_hdmp(make_train, with_families):
         return sum(s[i, v] * a[v, j] * (1 + a[family[v], j].mean() / 3 if v in family else 1) for v in voters)
 
     assert_allclose(Hdmp(neighbours=4, alpha=3).score(train), cellwise(a, score))
-    assert train._warnings == ([] if with_families else ["no miRNA families"])
+    assert train.warnings == ([] if with_families else ["no miRNA families"])
 
 
 @pytest.mark.parametrize("full_column", [False, True])

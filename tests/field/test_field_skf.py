@@ -66,7 +66,7 @@ def test_mda_skf_fuses_the_presets_similarity(make_dataset, preset, mirror):
     diseases = plain_fusion(kernels(train, "disease", *DISEASE_KERNELS), 4, mirror=mirror)
     expected = plain_scores(train.associations, mirnas, diseases)
     assert_allclose(MdaSkf(neighbours=4, mirror=mirror).score(train), expected, rtol=1e-4, atol=1e-9)
-    assert not train._warnings
+    assert not train.warnings
 
 
 def test_mda_skf_does_not_fuse_a_fusion(make_dataset):
@@ -88,7 +88,7 @@ def test_without_sequences_skf_refuses_and_mda_skf_warns(make_train):
     expected = plain_fusion(kernels(train, "disease", "semantic", "hamming"), 4)
     assert_allclose(Skf(4, symmetric=False).compute(train, "disease"), expected, atol=1e-6)
     MdaSkf().score(train)
-    assert train._warnings == ["no sequence similarity to fuse", "no disease function similarity to fuse"]
+    assert train.warnings == ["no disease function similarity to fuse", "no sequence similarity to fuse"]
 
 
 def test_skf_is_rebuilt_when_a_pair_is_hidden(make_dataset):

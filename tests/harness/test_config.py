@@ -1,19 +1,30 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 import yaml
 from hydra import compose, initialize_config_dir
 
-from helpers import SMALL, planned, plugin_file
+from helpers import SMALL, configured, planned, plugin_file
 from mdabench import InputError
 from mdabench.cli.main import main
 from mdabench.config.catalog import Catalog
-from mdabench.config.selection import Selection, select
-from mdabench.config.sweep import expand
-from mdabench.workflows.load import Builder
+from mdabench.config.choice import plain_parameters
+from mdabench.config.request import Request
 
 
 def settings(*overrides, **keywords):
-    builder = Builder.of(select(*overrides, **keywords))
-    return expand(builder.catalog, builder.overrides)
+    """Each combination's choices as attributes, with the defaults of their plugins filled in."""
+    found = []
+    for combination in configured(*overrides, **keywords).combinations:
+        choices = {
+            group: replace(choice, values=plain_parameters(choice.plugin) | choice.values)
+            if choice.plugin
+            else choice
+            for group, choice in combination.choices.items()
+        }
+        found.append(SimpleNamespace(**choices, seed=combination.seed))
+    return found
 
 
 def test_the_defaults():
@@ -69,6 +80,13 @@ def test_glob_and_similarity_parameters():
         ("similarity=published", "MISIM"),
         ("similarity.disease=functional", "not defined for the disease"),
         ("protocol", "key=value"),
+        ("rank_by=warm", "Did you mean 'warm_a"),
+        ("rank_by=ap,warm_auc", "one metric"),
+        ("gip.bandwidth=2 predictor=rlsmda", "no run uses that similarity"),
+        ("tune=nested tune.groups=3 protocol=kfold", "tune.groups has no effect"),
+        ("--release later.csv", "--release has no effect"),
+        ("--independent", "--independent has no effect"),
+        ("--jobs 2 --scheduler tcp://127.0.0.1:1", "--jobs has no effect"),
         ("--jobs 0", "at least 1"),
         ("--plugin missing.py", "No plugin file"),
     ],
@@ -92,7 +110,7 @@ def test_own_yaml_files(tmp_path):
         (folder / name).parent.mkdir(parents=True)
         (folder / name).write_text(text)
     (found,) = settings("experiment=mine", "strong.lambda_mirna=2", config_dir=folder)
-    assert (found.predictor.label, found.predictor.plugin, found.seed) == ("strong", "dlrmc", 5)
+    assert (found.predictor.label, found.predictor.plugin.name, found.seed) == ("strong", "dlrmc", 5)
     assert found.predictor.values.items() >= {"beta": 4, "lambda_mirna": 2}.items()
     assert found.protocol.values["folds"] == 3
 
@@ -102,11 +120,11 @@ def test_own_yaml_files(tmp_path):
 
     (folder / "predictor/strong.yaml").write_text("defaults: [dlrmc, _self_]\nbeat: 4")
     with pytest.raises(InputError, match="beat"):
-        settings("predictor=strong", config_dir=folder)
+        planned("predictor=strong", config_dir=folder)
 
 
 def test_every_bundled_experiment_composes():
-    catalog = Catalog.of(Selection())
+    catalog = Catalog.of(Request())
     counts = {name: len(settings(f"experiment={name}")) for name in catalog.names("experiment")}
     assert (counts["dlrmc_grid"], counts["dlrmc_learning_curve"], counts["lsgsp_curves"]) == (81, 17, 45)
 
@@ -133,8 +151,8 @@ def test_fields_that_omegaconf_rejects_still_work(tmp_path):
         """,
     )
     odd = planned(*SMALL, "predictor=odd", "odd.kind=b", "odd.sizes=[3,4]", "odd.weight=2", plugins=file)[1]
-    assert (odd.job.predictor.kind, odd.job.predictor.sizes, odd.job.predictor.link(0)) == ("b", (3, 4), 0)
-    assert isinstance(odd.job.predictor.weight, float)
+    assert (odd.spec.predictor.kind, odd.spec.predictor.sizes, odd.spec.predictor.link(0)) == ("b", (3, 4), 0)
+    assert isinstance(odd.spec.predictor.weight, float)
 
 
 def test_lists_and_quoted_text_can_be_swept():

@@ -1,41 +1,22 @@
 """A predictor can reach nothing that depends on the hidden pairs."""
 
-import gc
-import types
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 
 import mdabench
-from helpers import SMALL, run, training
-from mdabench import MissingInformation, PluginError, Predictor, SideInformation, Similarity
-from mdabench.core.arrays import digest
-from mdabench.core.training import Context, Preset, Training
-from mdabench.evaluation.protocols import Fold
-from mdabench.evaluation.worker import Bench, Session
+from helpers import SMALL, reachable, run, training
+from mdabench import Fold, MissingInformation, PluginError, Predictor, SideInformation, Similarity
+from mdabench.checks.sample import default_preset
+from mdabench.core.training import Training
+from mdabench.run.ranking import Ranker
+from mdabench.run.tasks import Fitter
 
 
 @pytest.fixture(scope="module")
 def dataset():
     return mdabench.load_dataset("demo", *SMALL)
-
-
-def reachable(root):
-    """A fingerprint of all the data that references lead to, private attributes and array bases included."""
-    found, seen, waiting = [], {}, [root]
-    while waiting:
-        item = waiting.pop()
-        if id(item) in seen or isinstance(item, type | types.ModuleType | types.FunctionType):
-            continue
-        seen[id(item)] = item
-        if isinstance(item, np.ndarray):
-            found.append(digest(item))
-            waiting.append(item.base)
-        elif isinstance(item, bytes | str | int | float):
-            found.append(digest(item))
-        waiting += gc.get_referents(item)
-    return set(found)
 
 
 SEEN = []
@@ -57,10 +38,8 @@ def test_nothing_reachable_changes_when_only_the_hidden_pairs_do(dataset):
         rows, columns = pairs.T
         known = dataset.associations.copy()
         known[rows, columns] = 1
-        context = training(replace(dataset, associations=known))._context
-        Session(Bench(known > 0, known == 0, context, "disease"), Spy(), 0).folds(
-            {number: Fold(rows, columns)}, one_pair=False
-        )
+        whole = replace(dataset, associations=known)
+        Fitter(training(whole), Ranker.of(whole), Spy(), False).folds({number: Fold(rows, columns)})
         return SEEN.pop()
 
     unknown = np.argwhere(dataset.associations == 0)
@@ -118,8 +97,8 @@ def test_a_fixed_similarity_is_given_no_pairs(dataset, peek):
         def compute(self, train, side):
             return peek(train) @ peek(train).T
 
-    similarities = {**training(dataset)._context.similarities, "own": Mislabelled()}
-    train = Training(dataset.associations, Context.of(dataset, similarities, Preset("own")))
+    preset = default_preset("own")
+    train = Training.of(dataset, replace(preset, similarities={**preset.similarities, "own": Mislabelled()}))
     with pytest.raises(PluginError, match="uses_associations"):
         _ = train.mirna_similarity
 

@@ -11,6 +11,7 @@ import pytest
 import mdabench
 from helpers import SMALL, cli, plugin_file, run
 from mdabench import InputError, Predictor
+from mdabench.cli.main import main
 from mdabench.core.registry import load_registry
 
 BAD = {
@@ -38,6 +39,7 @@ def test_a_bad_plugin_fails_only_its_own_run(tmp_path, body, message):
     assert runs["bad"].ranks is None
     assert runs["bad"].manifest.status.startswith("bad failed in fold")
     assert message in runs["bad"].manifest.status
+    assert "Traceback" in Path(runs["bad"].manifest.status.rpartition(" is in ")[2]).read_text()
     clean = run(tmp_path / "clean", *SMALL, "protocol=kfold", "predictor=rlsmda")
     pd.testing.assert_frame_equal(runs["rlsmda"].ranks, clean["rlsmda"].ranks)
 
@@ -59,6 +61,14 @@ def test_failures_set_the_exit_status_and_the_rest_is_kept(tmp_path):
     assert np.isnan(board.warm_auc["crash"])
     assert board.warm_auc[["popularity", "rlsmda"]].notna().all()
     assert {path.name for path in tmp_path.iterdir()} == {"plugin.py", "broken.py", "results"}
+
+
+def test_an_error_in_the_harness_is_not_blamed_on_the_plugin(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("mdabench.run.ranking.Ranker.rank", lambda *_: 1 / 0)
+    assert main(["compare", *SMALL, "predictor=rlsmda", "--jobs=1", "--out", str(tmp_path)]) == 1
+    shown = capsys.readouterr()
+    assert "a fault in mdabench itself" in shown.err
+    assert "failed in" not in shown.out + shown.err
 
 
 def test_a_broken_entry_point_stops_nothing_else(tmp_path, monkeypatch):

@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from mdabench import Dataset, InputError
-from mdabench.evaluation.protocols import Fold, Holdout, Kfold, Loocv, NewDisease, NewMirna
-from mdabench.evaluation.ranking import Ranker, rank_share, shares_among
+from mdabench import Dataset, Fold, InputError
+from mdabench.ranks import rank_share
+from mdabench.run.ranking import Ranker, shares_among
+from mdabench.run.split import split_of
+from mdabench_protocols import Holdout, Kfold, Loocv, NewDisease, NewMirna
 
 KNOWN = np.array([[1, 1, 0], [1, 0, 0], [0, 1, 1], [0, 0, 1]])
 TOY = Dataset(KNOWN, list("abcd"), list("xyz"))
@@ -14,7 +16,7 @@ TOY = Dataset(KNOWN, list("abcd"), list("xyz"))
 
 def test_hand_worked_ranks():
     scores = np.array([[0.5, 9, 0.5], [9, 0.1, 0.7], [0.2, 9, 9], [0.5, 0.3, 9]])
-    ranker = Ranker(KNOWN, KNOWN == 0, "disease")
+    ranker = Ranker(KNOWN > 0, KNOWN == 0)
     (ranks,) = ranker.rank(scores, Fold(np.array([0]), np.array([0])), 7)
     # The six candidates score .5, .1, .7, .2, .5, .3; those of disease x score .2 and .5.
     assert (ranks["below"], ranks["tied"], ranks["candidates"]) == (3, 2, 6)
@@ -31,7 +33,7 @@ def test_counting_and_sorting_equal_scikit_learn(seed, held, levels):
     known.flat[rng.choice(known.size, 120, replace=False)] = 1
     scores = rng.integers(levels, size=known.shape).astype(float)
     rows, columns = rng.permutation(np.argwhere(known))[:held].T
-    ranks = Ranker(known, known == 0, "mirna").rank(scores, Fold(rows, columns), 0)
+    ranks = Ranker(known > 0, known == 0, cold_side="mirna").rank(scores, Fold(rows, columns), 0)
 
     rivals = scores[known == 0]
     labels, values = np.r_[np.ones(held), np.zeros(len(rivals))], np.r_[scores[rows, columns], rivals]
@@ -45,6 +47,12 @@ def test_counting_and_sorting_equal_scikit_learn(seed, held, levels):
     assert ranks["matched_share"].mean() == pytest.approx(
         roc_auc_score(labels, values, sample_weight=weights)
     )
+    warm = np.outer(train.any(1), train.any(0))
+    held_warm, warm_rivals = scores[rows, columns][warm[rows, columns]], scores[warm & (known == 0)]
+    truth = np.r_[np.ones(len(held_warm)), np.zeros(len(warm_rivals))]
+    warm_shares = rank_share(ranks["warm_below"], ranks["warm_tied"], ranks["warm_candidates"])
+    assert np.array_equal(np.isfinite(warm_shares), warm[rows, columns])
+    assert np.nanmean(warm_shares) == pytest.approx(roc_auc_score(truth, np.r_[held_warm, warm_rivals]))
     own = scores[rows[0]][known[rows[0]] == 0]
     assert ranks["local_below"][0] == (own < scores[rows[0], columns[0]]).sum()
 
@@ -55,23 +63,23 @@ def cells(split):
 
 def test_what_each_protocol_hides():
     pairs = [(0, 0), (0, 1), (1, 0), (2, 1), (2, 2), (3, 2)]
-    assert cells(Loocv().split(TOY, 0)) == [[pair] for pair in pairs]
-    assert cells(NewDisease().split(TOY, 0)) == [[(0, 0), (1, 0)], [(0, 1), (2, 1)], [(2, 2), (3, 2)]]
-    assert cells(NewMirna().split(TOY, 0)) == [pairs[:2], pairs[2:3], pairs[3:5], pairs[5:]]
-    folds = cells(Kfold(folds=3, repeats=2).split(TOY, 0))
+    assert cells(split_of(Loocv(), TOY, 0)) == [[pair] for pair in pairs]
+    assert cells(split_of(NewDisease(), TOY, 0)) == [[(0, 0), (1, 0)], [(0, 1), (2, 1)], [(2, 2), (3, 2)]]
+    assert cells(split_of(NewMirna(), TOY, 0)) == [pairs[:2], pairs[2:3], pairs[3:5], pairs[5:]]
+    folds = cells(split_of(Kfold(folds=3, repeats=2), TOY, 0))
     for repeat in (folds[:3], folds[3:]):
         assert sorted(pair for fold in repeat for pair in fold) == pairs
-    assert [len(fold) for fold in cells(Holdout(train_fraction=0.33, repeats=2).split(TOY, 0))] == [4, 4]
-    assert len(cells(Loocv(sample=4).split(TOY, 0))) == 4
+    assert [len(fold) for fold in cells(split_of(Holdout(train_fraction=0.33, repeats=2), TOY, 0))] == [4, 4]
+    assert len(cells(split_of(Loocv(sample=4), TOY, 0))) == 4
 
 
 @pytest.mark.parametrize("protocol", [Loocv(), Kfold(folds=2), Holdout(), NewDisease(), NewMirna()])
 def test_no_known_pair_is_a_candidate(protocol):
-    assert np.array_equal(protocol.split(TOY, 0).candidates, KNOWN == 0)
+    assert np.array_equal(split_of(protocol, TOY, 0).ranker.candidates, KNOWN == 0)
 
 
 def test_a_split_depends_on_the_seed():
-    first, again, other = (Kfold(folds=3).split(TOY, seed).fingerprint for seed in (0, 0, 1))
+    first, again, other = (split_of(Kfold(folds=3), TOY, seed).fingerprint for seed in (0, 0, 1))
     assert first == again != other
 
 
@@ -80,4 +88,4 @@ def test_a_split_depends_on_the_seed():
 )
 def test_an_impossible_split_is_refused(protocol):
     with pytest.raises(InputError, match="pairs"):
-        protocol.split(TOY, 0)
+        split_of(protocol, TOY, 0)

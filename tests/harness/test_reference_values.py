@@ -2,8 +2,7 @@
 
 import pytest
 
-from helpers import run
-from mdabench.results.leaderboard import leaderboard
+from helpers import run, table_of
 
 
 @pytest.mark.parametrize(
@@ -11,7 +10,15 @@ from mdabench.results.leaderboard import leaderboard
     [
         ("predictor=popularity", {"global_auc": 0.9193, "local_auc": 0.8353, "pooled_auc": 0.9193}, 0.001),
         ("predictor=rlsmda", {"global_auc": 0.8706, "local_auc": 0.8298, "pooled_auc": 0.8706}, 0.001),
-        ("predictor=dlrmc protocol=kfold", {"warm_auc": 0.913, "degree_matched_auc": 0.694}, 0.007),
+        (
+            "predictor=dlrmc protocol=kfold",
+            {"warm_auc": 0.906, "warm_ap": 0.229, "degree_matched_auc": 0.694},
+            0.007,
+        ),
+        ("predictor=popularity protocol=kfold", {"warm_auc": 0.928, "warm_ap": 0.199}, 0.002),
+        ("predictor=lsgsp protocol=kfold", {"warm_auc": 0.926, "warm_ap": 0.194, "ap": 0.034}, 0.002),
+        ("predictor=mcmda protocol=kfold", {"warm_auc": 0.917, "warm_ap": 0.107}, 0.002),
+        ("predictor=rlsmda protocol=kfold", {"warm_auc": 0.864, "warm_ap": 0.217}, 0.002),
         ("predictor=popularity protocol=new_disease", {"local_auc": 0.8353}, 0.003),
         ("predictor=popularity protocol=new_mirna", {"local_auc": 0.8696}, 0.001),
         ("predictor=dlrmc protocol=temporal", {"global_auc": 0.744, "ap": 0.175, "test_pairs": 7958}, 0.005),
@@ -19,5 +26,5 @@ from mdabench.results.leaderboard import leaderboard
 )
 def test_reference_values(real_data, tmp_path, overrides, expected, tolerance):
     *_, last = run(tmp_path, "dataset=hmdd2", *overrides.split()).values()
-    row = leaderboard([last]).iloc[0]
+    row = table_of([last]).iloc[0]
     assert {name: row[name] for name in expected} == pytest.approx(expected, abs=tolerance)

@@ -41,11 +41,13 @@ class Propagation(Predictor):
 
 @dataclass
 class TieBreaker(Predictor):
+    margin: float = 1e-12
+
     def score(self, train):
         return np.ones(train.associations.shape)
 
     def leave_one_out(self, full):
-        return lambda *_: 1 + 1e-12 * full.associations
+        return lambda *_: 1 + self.margin * full.associations
 
 
 def result(out, predictor):
@@ -54,13 +56,45 @@ def result(out, predictor):
 
 @pytest.mark.parametrize(
     "cheat",
-    [Propagation("one_fit"), Propagation("nudged"), Propagation("warm", steps=3), TieBreaker()],
+    [
+        Propagation("one_fit"),
+        Propagation("nudged"),
+        Propagation("warm", steps=3),
+        TieBreaker(),
+        TieBreaker(2e-16),
+    ],
     ids=str,
 )
 def test_a_shortcut_that_knows_the_hidden_pair_fails_the_run(tmp_path, cheat):
     failed = result(tmp_path, cheat)
     assert failed.ranks is None
     assert "shortcut disagrees" in failed.manifest.status
+
+
+@dataclass
+class LastBit(Predictor):
+    """Whole-number scores with large ties. The shortcut's are off by one bit in the hidden pair's row."""
+
+    direction: float = 0.0
+
+    def score(self, train):
+        return np.minimum(train.associations.sum(1)[:, None] * train.associations.sum(0), 40) + 1
+
+    def leave_one_out(self, full):
+        def rounded_otherwise(row, column):
+            scores = self.score(full.without(row, column))
+            scores[row] = np.nextafter(scores[row], scores[row] + self.direction * (row % 3 > 0))
+            return scores
+
+        return rounded_otherwise
+
+
+@pytest.mark.parametrize("direction", [-1, 1])
+def test_rounding_neither_fails_a_shortcut_nor_moves_its_ranks(tmp_path, direction):
+    exact, rounded = (result(tmp_path, LastBit(own)) for own in (0, direction))
+    assert rounded.manifest.status == "ok"
+    assert (exact.ranks.tied > 0.05 * exact.ranks.candidates).any()
+    pd.testing.assert_frame_equal(rounded.ranks, exact.ranks)
 
 
 def test_a_warm_start_that_forgets_gives_the_refits_ranks(tmp_path):

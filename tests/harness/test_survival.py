@@ -16,8 +16,8 @@ import pytest
 
 from helpers import COMMAND, SMALL, cli, planned, plugin_file, run
 from mdabench import InputError
-from mdabench.results.store import Store
-from mdabench.workflows.compare import rebuild_report
+from mdabench.comparison import rebuild_report
+from mdabench.run.store import Store
 
 SLOW = """
     @dataclass
@@ -188,6 +188,19 @@ def test_dask_gives_the_local_result_though_a_worker_is_killed(plugin, uninterru
     pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
 
 
+def test_a_dead_scheduler_is_not_blamed_on_the_plugin(plugin, uninterrupted):
+    with (
+        dask_cluster({}, workers=1) as client,
+        started(plugin, "--scheduler", client.scheduler.address) as process,
+    ):
+        client.shutdown()
+        error = process.communicate(timeout=120)[1]
+    assert process.returncode == 1
+    assert "connection to the Dask scheduler" in error
+    assert "slow failed" not in error
+    assert assert_resumes(plugin, uninterrupted) < ALL_FITS
+
+
 def test_a_plugin_that_kills_dask_workers_fails_only_its_own_run(tmp_path):
     file = plugin_file(tmp_path, "@dataclass\nclass Crash(Predictor):\n  def score(self, train): os._exit(1)")
     with dask_cluster({"distributed.scheduler.allowed-failures": 0}, workers=1) as client:
@@ -218,10 +231,10 @@ def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
     file, found = plugin_file(tmp_path, body), set()
     for formula in ("t.associations", "t.associations", "-t.associations"):
         (tmp_path / "my_formula.py").write_text(f"def f(t): return {formula}")
-        found.add(planned(*SMALL, "predictor=own", plugins=file)[1].job.fingerprint)
+        found.add(planned(*SMALL, "predictor=own", plugins=file)[1].manifest.fingerprint)
     assert len(found) == 2
     # This process still holds the first formula, so a new one must not find its result.
-    fingerprint = f"planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].job.fingerprint"
+    fingerprint = f"planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].manifest.fingerprint"
     code = f"from helpers import *; print({fingerprint})"
     fresh = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
     assert fresh.strip() not in found
@@ -251,7 +264,7 @@ def test_a_forced_and_tuned_run_resumes(plugin, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run(out, *options, plugins=file, force=True)
     resumed = run(out, *options, plugins=file, force=True)["stops"]
-    assert len(fits(plugin)) == 35 + 33 + 3
+    assert len(fits(plugin)) in range(35 + 33 + 3, 35 + 33 + 6)  # no tuning, and at most the five folds
     pd.testing.assert_frame_equal(resumed.ranks, whole.ranks)
 
 

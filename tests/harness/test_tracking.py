@@ -10,21 +10,12 @@ import pandas as pd
 import pytest
 
 import mdabench
-from helpers import SMALL
+from helpers import SMALL, logged
 from mdabench.cli.main import main
-from mdabench.results.store import Store
-from mdabench.results.tracking import tracking_uri, without_password
+from mdabench.run.store import Store
+from mdabench.run.tracking import tracking_uri, without_password
 
 OPTIONS = [*SMALL, "protocol=kfold", "predictor=rlsmda"]
-
-
-def logged(uri):
-    from mlflow import MlflowClient
-
-    client = MlflowClient(uri)
-    runs = client.search_runs([experiment.experiment_id for experiment in client.search_experiments()])
-    children = [run for run in runs if "mlflow.parentRunId" in run.data.tags]
-    return client, [run for run in runs if run not in children], children
 
 
 def test_a_parent_for_the_command_and_a_child_for_each_result(tmp_path, monkeypatch, capsys):

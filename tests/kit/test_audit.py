@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 import mdabench
-from helpers import plugin_file
+from helpers import configured, plugin_file
 from mdabench import PluginError
+from mdabench.checks import leaks, shuffle
+from mdabench.checks.audit import audits
+from mdabench.checks.leak_effect import leak_effect
+from mdabench.checks.sample import default_preset
+from mdabench.checks.trial import Trial
 from mdabench.cli.main import main
-from mdabench.config.selection import select
 from mdabench.core.registry import load_registry
-from mdabench.core.training import Preset
-from mdabench.evaluation.audit import leaks, shuffle
-from mdabench.evaluation.audit.trial import Trial
-from mdabench.evaluation.audit.worth import leak_worth
-from mdabench.evaluation.protocols import Kfold
+from mdabench.run.split import split_of
 from mdabench.testing import sample_dataset, training
-from mdabench.workflows.audit import audits
+from mdabench_protocols import Kfold
 
 LEAKS = Path(__file__).parent / "cheats" / "cheats.py"
 INSTALLED = load_registry()
@@ -26,9 +26,7 @@ INSTALLED = load_registry()
 def trial(name, dataset="demo", seed=0, **parameters):
     registry = INSTALLED if name in INSTALLED.predictors else load_registry([LEAKS])
     dataset = mdabench.load_dataset(dataset) if isinstance(dataset, str) else dataset
-    return Trial(
-        registry.predictors[name](**parameters), dataset, INSTALLED.default_similarities(), Preset(), seed
-    )
+    return Trial(registry.predictors[name](**parameters), dataset, default_preset(), seed)
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +65,7 @@ def test_a_load_at_import_is_seen_and_a_load_of_other_data_is_noted(tmp_path):
         """,
     )
     for dataset, status in ("demo", "FAIL"), (sample_dataset(), "note"):
-        (audit,) = audits(select(plugins=file, dataset=dataset))
+        (audit,) = audits(configured(plugins=file, dataset=dataset, command="audit"))
         assert {f.check: f.status for f in audit.findings if f.status in ("FAIL", "note")} == {
             "loads_no_dataset": status
         }
@@ -118,12 +116,12 @@ def test_scores_that_say_nothing_pass(name, demo):
 
 
 def test_empty_columns_that_rank_high_but_not_first_get_a_note(demo):
-    with pytest.raises(leaks.Doubt, match="warm_auc"):
+    with pytest.raises(leaks.Inconclusive, match="warm_auc"):
         leaks.empty_lines_not_first(trial("lsgsp", demo))
 
 
 def test_a_use_of_the_names_gets_a_note(demo):
-    with pytest.raises(leaks.Doubt, match="KeyError"):
+    with pytest.raises(leaks.Inconclusive, match="KeyError"):
         leaks.ignores_names(trial("whole_kernel", demo))
 
 
@@ -131,10 +129,10 @@ def test_lsgsp_passes_on_real_data(real_data):
     assert main(["audit", "dataset=hmdd1", "predictor=lsgsp"]) == 0
 
 
-def test_the_worth_of_a_leak_equals_a_plain_computation(demo):
+def test_the_effect_of_a_leak_equals_a_plain_computation(demo):
     from sklearn.metrics import roc_auc_score
 
-    own, split = trial("rlsmda", demo), Kfold().split(demo, 0)
+    own, split = trial("rlsmda", demo), split_of(Kfold(), demo, 0)
     full, unknown = training(demo), demo.associations == 0
 
     def auc(leaky):
@@ -148,9 +146,9 @@ def test_the_worth_of_a_leak_equals_a_plain_computation(demo):
             aucs.append(roc_auc_score(np.arange(len(values)) < len(fold.rows), values))
         return np.mean(aucs)
 
-    worth = leak_worth(own, Kfold(), split)
-    assert worth.per_fold["global_auc"] == pytest.approx(auc(False), abs=1e-3)
-    assert worth.all_pairs["global_auc"] == pytest.approx(auc(True), abs=1e-3)
+    effect = leak_effect(own, "kfold", split)
+    assert effect.per_fold["global"] == pytest.approx(auc(False), abs=1e-3)
+    assert effect.all_pairs["global"] == pytest.approx(auc(True), abs=1e-3)
     assert auc(True) > auc(False) + 0.1
 
 
@@ -179,7 +177,9 @@ def test_a_files_predictors_and_similarities_are_audited_by_default(tmp_path):
                 raise SystemExit("[bold]no")
         """,
     )
-    found = {a.subject.split(" on ")[0]: a.findings for a in audits(select(plugins=file))}
+    found = {
+        a.subject.split(" on ")[0]: a.findings for a in audits(configured(plugins=file, command="audit"))
+    }
     assert {name: [f.check for f in own if f.status == "FAIL"] for name, own in found.items()} == {
         "similarity apart": ["is_a_similarity"],
         "crashes": ["shape_and_finite"],

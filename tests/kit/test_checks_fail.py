@@ -8,7 +8,18 @@ from unittest import SkipTest
 import numpy as np
 import pytest
 
-from mdabench import DatasetLoader, InputError, Predictor, SideInformation, Similarity, parameter
+from mdabench import (
+    DatasetLoader,
+    Fold,
+    InputError,
+    Metric,
+    Predictor,
+    Protocol,
+    SeriesAxis,
+    SideInformation,
+    Similarity,
+    parameter,
+)
 from mdabench.testing import checks, sample_dataset
 
 SAMPLE = sample_dataset()
@@ -29,6 +40,24 @@ def similarity(compute, **members):
 
 def dataset(load):
     return dataclass(type("Faulty", (DatasetLoader,), {"load": lambda self: load()}))
+
+
+def protocol(folds, **members):
+    members["split"] = lambda self, dataset, rng: folds(*np.nonzero(dataset.associations))
+    return dataclass(type("Faulty", (Protocol,), members))
+
+
+def metric(compute, **members):
+    return dataclass(type("Faulty", (Metric,), {"compute": lambda self, ranks: compute(ranks), **members}))
+
+
+def first_ten(rows, columns):
+    return [Fold(rows[:10], columns[:10])]
+
+
+def unseeded(rows, columns):
+    drawn = np.random.default_rng().permutation(len(rows))[:50]
+    return [Fold(rows[drawn], columns[drawn])]
 
 
 def sample_with(**known):
@@ -107,6 +136,34 @@ FAULTS = [
     (sample_with(tree_numbers={"Test Disease 1": "C04"}), "side_information_fits", "one string"),
     (sample_with(disease_matrices={"m": np.eye(36) * np.nan}), "side_information_fits", "NaN"),
     (sample_with(leaky=["gone"]), "side_information_fits", "'gone'"),
+    (protocol(lambda rows, columns: []), "splits", "no fold"),
+    (protocol(lambda rows, columns: [(rows, columns)]), "splits", "tuple, not a Fold"),
+    (protocol(lambda rows, columns: [Fold(rows[:0], columns[:0])]), "splits", "no test pair"),
+    (protocol(lambda rows, columns: [Fold(columns, rows)]), "splits", "positions in the 48 x 36"),
+    (protocol(lambda rows, columns: [Fold(rows[[1, 1]], columns[[1, 1]])]), "splits", "twice"),
+    (
+        protocol(lambda rows, columns: [Fold(np.arange(36), np.full(36, columns[0]))]),
+        "splits",
+        "known and unknown",
+    ),
+    (
+        protocol(lambda rows, columns: [Fold(rows[:1], columns[:1], candidates=(rows, columns))]),
+        "splits",
+        "neither",
+    ),
+    (protocol(unseeded), "repeatable", "from `rng`"),
+    (protocol(first_ten, cold_side="disease"), "cold_side_is_hidden", "keeps a training pair"),
+    (protocol(first_ten, series=[SeriesAxis("typo")]), "series_names_parameters", "typo"),
+    (metric(lambda ranks: ranks.below), "gives_a_number", "TypeError"),
+    (metric(lambda ranks: np.inf), "gives_a_number", "infinity"),
+    (metric(lambda ranks: ranks.below[:9].sum()), "ignores_order_and_scale", "shuffled"),
+    (metric(lambda ranks: ranks.score.mean()), "ignores_order_and_scale", "rescaled"),
+    (metric(lambda ranks: -ranks.below.mean()), "prefers_better_ranks", "worst"),
+    (
+        metric(lambda ranks: 1, per_pair=lambda self, ranks: ranks.below),
+        "is_the_mean_of_per_pair",
+        "whose mean",
+    ),
 ]
 
 
@@ -130,7 +187,7 @@ def test_a_warm_start_counts_as_state_and_unseeded_noise_does_not():
 
 
 def test_no_check_lacks_a_failing_case():
-    plugins = predictor(spread), similarity(shared), dataset(sample_dataset)
+    plugins = predictor(spread), similarity(shared), dataset(sample_dataset), protocol(first_ten), metric(len)
     names = {check.name for plugin in plugins for check in checks(plugin)}
     assert names == {name for _, name, _ in FAULTS} | {"keeps_no_state"}
 

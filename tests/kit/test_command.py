@@ -48,7 +48,7 @@ def test_an_example_gives_the_ranks_of_its_python_twin(program, script, tmp_path
         "predictor=command,external,neighbours",
         f"command.run=[{program},{script}]",
         plugins="neighbours.py",
-        literals={"external.folder": exported},
+        flags={"scores": exported},
     )
     twin = runs["neighbours"].ranks
     for name in ("command", "external"):
@@ -119,10 +119,10 @@ def test_a_relative_script_is_found_from_elsewhere_and_an_edit_reruns(train, tmp
     for name in ("method.py", "library.py"):
         Path(name).write_text(COPY)
     command = Command([sys.executable, "method.py"], files=["library.py"])
-    fingerprints = {planned(*SMALL, predictor=command)[-1].job.fingerprint}
+    fingerprints = {planned(*SMALL, predictor=command)[-1].manifest.fingerprint}
     for name in ("method.py", "library.py"):
         Path(name).write_text(COPY + "# edited")
-        fingerprints.add(planned(*SMALL, predictor=command)[-1].job.fingerprint)
+        fingerprints.add(planned(*SMALL, predictor=command)[-1].manifest.fingerprint)
     assert len(fingerprints) == 3
     monkeypatch.chdir(tmp_path.parent)
     assert (pickle.loads(pickle.dumps(command)).score(train) == train.associations).all()

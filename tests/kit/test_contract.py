@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from mdabench import InputError, load_dataset
+from mdabench.checks import leaks
+from mdabench.checks.sample import default_preset
+from mdabench.checks.trial import Trial
 from mdabench.core.registry import load_registry
-from mdabench.core.training import Preset
-from mdabench.evaluation.audit import leaks
-from mdabench.evaluation.audit.trial import Trial
 from mdabench.testing import checks, sample_dataset
 
 REGISTRY = load_registry()
@@ -75,16 +75,26 @@ def test_predictor(name, demo):
     predictor = REGISTRY.predictors[name](**QUICK.get(name, {}))
     assert len(run_all(checks(predictor))) >= 8
 
-    on_demo = Trial(predictor, demo, REGISTRY.default_similarities(), Preset())
+    on_demo = Trial(predictor, demo, default_preset())
     leaks.shuffled_pairs(on_demo)
     leaks.ignores_names(on_demo)
-    with suppress(leaks.Doubt):
+    with suppress(leaks.Inconclusive):
         leaks.empty_lines_not_first(on_demo)
 
 
 @pytest.mark.parametrize("name", REGISTRY.similarities)
 def test_similarity(name):
     assert len(run_all(checks(REGISTRY.similarities[name], with_matrices()))) >= 9
+
+
+@pytest.mark.parametrize("name", REGISTRY.protocols)
+def test_protocol(name, demo):
+    assert len(run_all(checks(REGISTRY.protocols[name], demo))) >= 2
+
+
+@pytest.mark.parametrize("name", REGISTRY.metrics)
+def test_metric(name):
+    assert len(run_all(checks(REGISTRY.metrics[name]))) >= 3
 
 
 @pytest.mark.parametrize("name", REGISTRY.datasets)

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/plugins.md"]
+PAGES = ["README.md", "docs/plugins.md", "docs/inputs.md"]
 BLOCK = re.compile(r"(?:^<!-- *(\w+): *([^\n]*?) *-->\n+)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 RUNNERS = {"bash": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 

@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import SMALL, run
+from helpers import SMALL, configured, run
 from mdabench import InputError, PluginError, SideInformation, exchange, load_dataset
+from mdabench.checks.audit import audits
 from mdabench.cli.main import main
-from mdabench.config.selection import select
+from mdabench.run.export import export
 from mdabench.testing import sample_dataset, training
-from mdabench.workflows.audit import audits
-from mdabench.workflows.export import export
 
 KFOLD = [*SMALL, "protocol=kfold"]
 
 
 def answered(folder, *overrides):
     """An export with popularity's scores in it."""
-    export(select(*overrides), folder)
+    export(configured(*overrides, command="export").only_spec(), folder, overrides)
     for fold in folder.glob("folds/*"):
         pairs = np.loadtxt(fold / "associations.csv", delimiter=",")
         np.savetxt(fold / "scores.csv", np.outer(pairs.sum(axis=1) + 1, pairs.sum(axis=0) + 1), delimiter=",")
@@ -27,7 +26,7 @@ def answered(folder, *overrides):
 
 
 def scored(folder, *overrides):
-    return run(folder.parent / "out", *overrides, "predictor=external", literals={"external.folder": folder})
+    return run(folder.parent / "out", *overrides, "predictor=external", flags={"scores": folder})
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +48,7 @@ def test_scored_back_a_method_gets_its_own_ranks(protocol, tmp_path):
 
 
 def test_it_holds_training_files_only_and_a_fixed_similarity_once(tmp_path):
-    export(select(*KFOLD), tmp_path)
+    export(configured(*KFOLD, command="export").only_spec(), tmp_path)
     top = {"export.json", "folds", "mirnas.txt", "diseases.txt", "disease_similarity.csv"}
     assert {path.name for path in tmp_path.iterdir()} == top
     names = list(json.loads((tmp_path / "export.json").read_text())["folds"])
@@ -148,7 +147,7 @@ def test_partial_or_foreign_scores_are_never_filled_in(spoil, message, awkward, 
     [
         (["demo.mirnas=500", "demo.diseases=400", "demo.pairs=5000"], "protocol.sample="),
         (["seed=0,1"], "not a sweep"),
-        (["predictor=dlrmc"], "no predictor"),
+        (["predictor=dlrmc"], "no effect"),
         (["similarity=published"], "MISIM"),
     ],
 )
@@ -160,6 +159,6 @@ def test_a_refused_export_writes_nothing(overrides, message, tmp_path, capsys):
 
 def test_it_never_overwrites_and_external_scores_cannot_be_audited(folder):
     with pytest.raises(InputError, match="not an empty folder"):
-        export(select(*KFOLD), folder)
+        export(configured(*KFOLD, command="export").only_spec(), folder)
     with pytest.raises(InputError, match="cannot be audited"):
-        next(audits(select("predictor=external", literals={"external.folder": folder})))
+        next(audits(configured("predictor=external", flags={"scores": folder}, command="audit")))

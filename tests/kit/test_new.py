@@ -12,9 +12,15 @@ import pytest
 from helpers import cli
 from mdabench import InputError
 from mdabench.cli.main import main
-from mdabench.workflows.new import new_package
+from mdabench.cli.scaffold import new_package
 
-NAMES = {"predictor": "my-method", "similarity": "Overlap", "dataset": "lab2"}
+NAMES = {
+    "predictor": "my-method",
+    "similarity": "Overlap",
+    "dataset": "lab2",
+    "protocol": "one_each",
+    "metric": "mrr",
+}
 
 
 def python(*arguments, **options):
@@ -60,7 +66,7 @@ def test_new_install_audit_compare(made, tmp_path):
     assert cli("new", "my_method", cwd=tmp_path, env=env).returncode == 2
 
 
-def test_one_package_adds_all_three_kinds_through_its_entry_point_alone(made, tmp_path):
+def test_one_package_adds_all_five_kinds_through_its_entry_point_alone(made, tmp_path):
     package = shutil.copytree(made / "my-method", tmp_path / "package")
     source = package / "src" / "mdabench_my_method"
     hooks = []
@@ -72,13 +78,21 @@ def test_one_package_adds_all_three_kinds_through_its_entry_point_alone(made, tm
     env = install(tmp_path / "site", package)
     shutil.rmtree(package)
 
-    overrides = "dataset=lab2", "similarity=overlap", "predictor=my_method", "protocol=kfold"
+    overrides = (
+        "dataset=lab2",
+        "similarity=overlap",
+        "predictor=my_method",
+        "protocol=one_each",
+        "rank_by=mrr",
+    )
     done = cli("compare", *overrides, "predictor.weight=0.2,0.8", "--jobs", 2, cwd=tmp_path, env=env)
     assert done.returncode == 0, done.stderr
     board = pd.read_csv(tmp_path / "results" / "leaderboard.csv")
     own = board[board["predictor"] == "my_method"]
     assert own[["dataset", "similarity", "status"]].values.tolist() == [["lab2", "overlap", "ok"]] * 2
     assert own["warm_auc"].nunique() == 2
+    assert own[["protocol", "headline"]].values.tolist() == [["one_each", "mrr"]] * 2
+    assert ((own["mrr_low"] < own["mrr"]) & (own["mrr"] < own["mrr_high"])).all()
     assert own["warm_auc"].min() > 0.6
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mdabench.data import FileOptions, Log, read_dataset
+from mdabench.data import FileOptions, read_dataset
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def write(tmp_path):
 
 @pytest.fixture(scope="session")
 def read():
-    return lambda path, **options: read_dataset(FileOptions(str(path), **options), Log())
+    return lambda path, **options: read_dataset(FileOptions(str(path), **options))
 
 
 @pytest.fixture(scope="session")

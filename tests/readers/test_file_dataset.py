@@ -35,7 +35,7 @@ def test_default_similarity(has_mesh, sides, preset, known, write):
     dataset = load_dataset(data={"path": write(PAIRS, "mine.csv"), **files})
     assert (dataset.name, dataset.default_similarity) == ("mine", preset)
     assert any(f"similarity={preset}" in note for note in dataset.notes) == ("gip" in str(preset))
-    assert ("semantic" in dataset.side_information.disease_matrices) == ("disease" in sides)
+    assert ("semantic_disease_matrix" in dataset.attributes) == ("disease" in sides)
 
 
 def test_a_failed_download_is_stated(known, write):
@@ -49,7 +49,7 @@ def test_the_data_command(write, capsys):
     shown = capsys.readouterr().out
     for expected in [
         "3 pairs",
-        "MeSH tree numbers: 1 of 2 diseases",
+        "tree_numbers (independent): 1 of 2 diseases",
         "hsa-mir-21 <- 'hsa-miR-21-5p', 'hsa-mir-21'",
         "line 6: '', 'x'",
         "Diseases not found in MeSH\n  Rare Thing (1 pair)",

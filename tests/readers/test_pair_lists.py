@@ -3,7 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mdabench import InputError
-from mdabench.data import read_aliases, read_pair_list
+from mdabench.data import read_pair_list
+from mdabench_files.name_files import read_aliases
 
 PAIRS = [
     ("hsa-mir-21", "Breast Neoplasms"),

@@ -30,7 +30,7 @@ def counts(dataset):
 
 
 def test_every_association_file(manifest, read):
-    files = {role: file for role, file in manifest.items() if file["kind"] in ("edges", "matrix", "mat")}
+    files = {role: file for role, file in manifest.items() if file.get("kind") in ("edges", "matrix", "mat")}
     assert AMBIGUOUS.keys() < files.keys()
     for role, file in files.items():
         if role in AMBIGUOUS:

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
 
-from helpers import planned
-from mdabench import InputError
+from helpers import runs
+from mdabench import Attribute, InputError
 
 RNG = np.random.default_rng(0)
 MIRNAS = sorted(f"hsa-mir-{i}" for i in range(1, 41))
@@ -41,9 +43,9 @@ def load(write, read):
 
 def test_joined_by_name_in_any_order(load):
     shuffled = pd.DataFrame(SM, MIRNAS, MIRNAS).iloc[RNG.permutation(40), RNG.permutation(40)]
-    known = load(shuffled.rename(index=str.upper), SD).side_information
-    np.testing.assert_allclose(known.mirna_matrices["supplied"], SM, atol=1e-12)
-    np.testing.assert_allclose(known.disease_matrices["supplied"], SD, atol=1e-12)
+    known = load(shuffled.rename(index=str.upper), SD).attributes
+    np.testing.assert_allclose(known["supplied_mirna_matrix"].values, SM, atol=1e-12)
+    np.testing.assert_allclose(known["supplied_disease_matrix"].values, SD, atol=1e-12)
 
 
 def test_merged_names_are_averaged_and_missing_ones_are_counted(write, read):
@@ -52,7 +54,7 @@ def test_merged_names_are_averaged_and_missing_ones_are_counted(write, read):
     similarity = write(pd.DataFrame(values, names, names).to_csv(), "s.csv")
     dataset = read(write("hsa-mir-3,Asthma\nhsa-mir-2,Asthma\nhsa-mir-1,Pain\n"), mirna_similarity=similarity)
     expected = [[1, 0.4, 0], [0.4, 1, 0], [0, 0, 1]]
-    np.testing.assert_allclose(dataset.side_information.mirna_matrices["supplied"], expected)
+    np.testing.assert_allclose(dataset.attributes["supplied_mirna_matrix"].values, expected)
     assert "The miRNA similarity lacks 1 of 3 names; they get 0." in dataset.notes
 
 
@@ -63,7 +65,7 @@ def test_a_bare_matrix_follows_the_name_file(write, read):
     dataset = read(pairs, mirna_similarity=similarity, mirna_names=write("c1\na1\nb1\n", "m.txt"))
     assert dataset.mirnas == ("c1", "a1", "b1")
     assert dataset.associations.tolist() == [[0, 1], [1, 0], [1, 0]]
-    assert dataset.side_information.mirna_matrices["supplied"][0, 1] == 0.3
+    assert dataset.attributes["supplied_mirna_matrix"].values[0, 1] == 0.3
 
 
 @pytest.mark.parametrize(
@@ -108,9 +110,15 @@ def test_an_honest_similarity_is_not(matrix, load):
     assert load(matrix, SD).notes == ()
 
 
-def test_an_unknown_formula_of_the_pairs_is_flagged(load):
+def test_an_unknown_formula_of_the_pairs_is_flagged(load, tmp_path):
     pairs = np.tile(A[:10], (4, 1))
     secret = rbf_kernel(pairs @ np.random.default_rng(1).random((25, 4)))
     dataset = load(secret, pairs=pairs)
     assert any(note.startswith("POSSIBLE LEAK") for note in dataset.notes)
-    assert all(run.manifest.leaky for run in planned(dataset=dataset, similarity="gip", protocol="kfold"))
+    dataset = replace(
+        dataset, attributes={**dataset.attributes, "semantic_disease_matrix": Attribute(SD, "disease")}
+    )
+    found = runs(
+        tmp_path, dataset=dataset, similarity=["gip", "supplied"], protocol="kfold", predictor="rlsmda"
+    )
+    assert [run.manifest.inputs for run in found] == ["clean", "clean", "leaky"]

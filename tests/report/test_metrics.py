@@ -1,12 +1,16 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from mdabench.evaluation.metrics import metrics
-from mdabench.evaluation.protocols import Fold
-from mdabench.results.curves import FALSE_RATES, precision_curve, roc_curve
+from helpers import table_of
+from mdabench import Fold
+from mdabench.report.curves import FALSE_RATES, precision_curve, roc_curve
+from mdabench.run.record import Run
+from mdabench_metrics import mdabench_metrics
 
 
 def fold_of(*pairs, repeat=0):
@@ -17,8 +21,8 @@ def split(known, parts):
     return [fold_of(*pairs) for pairs in np.array_split(np.argwhere(known), parts)]
 
 
-def measure(ranks, pools_folds=False, local_side="disease"):
-    return metrics(ranks, pools_folds=pools_folds, local_side=local_side)
+def measure(ranks):
+    return {cls.name: cls().compute(ranks) for cls in mdabench_metrics()}
 
 
 def test_a_4_by_3_case_worked_by_hand(make_ranks):
@@ -41,11 +45,10 @@ def test_a_4_by_3_case_worked_by_hand(make_ranks):
         "auc_mirna_degree_0": 2.5 / 6,
         "auc_mirna_degree_1_2": 1,
         "auc_disease_degree_1_2": 1,  # The pair with the empty row stays apart.
-        "test_pairs": 2,
-        "warm_pairs": 1,
+        "warm_ap": 1,
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected)
-    assert np.isnan([found[name] for name in ("pooled_auc", "auc_disease_degree_0", "warm_auc_sd")]).all()
+    assert np.isnan([found[name] for name in ("pooled_auc", "auc_disease_degree_0")]).all()
 
 
 @given(seed=st.integers(0, 10**6), levels=st.sampled_from([2, 5, 10**6]), parts=st.sampled_from([1, 3]))
@@ -69,11 +72,50 @@ def test_metrics_equal_scikit_learns(make_ranks, seed, levels, parts):
     assert found["balanced_ap"] == pytest.approx(np.mean(balanced))
 
 
+@given(seed=st.integers(0, 10**6), parts=st.sampled_from([3, 10**6]), levels=st.sampled_from([3, 10**6]))
+def test_moving_the_empty_rows_and_columns_anywhere_leaves_the_warm_metrics(make_ranks, seed, parts, levels):
+    rng = np.random.default_rng(seed)
+    known = (rng.random((40, 30)) < np.outer(np.linspace(0, 0.7, 40), np.linspace(0, 0.7, 30))).astype(float)
+    scores, folds = rng.integers(levels, size=known.shape), split(known.T, min(parts, int(known.sum())))
+    folds = [Fold(fold.columns[::2], fold.rows[::2]) for fold in folds]
+
+    def with_cold_cells_at(place):
+        def score(train, _):
+            return np.where(np.outer(train.any(1), train.any(0)), scores, place).astype(float)
+
+        return measure(make_ranks(known, folds, score, pools_folds=parts > 3))
+
+    last, first, anywhere = map(with_cold_cells_at, (-1, levels, rng.integers(levels, size=known.shape)))
+    for name in ("warm_auc", "warm_ap"):
+        assert last[name] == first[name] == anywhere[name]
+    assert last["global_auc"] != first["global_auc"]
+
+
+def test_warm_ap_is_scikit_learns_on_the_warm_cells(make_ranks, known):
+    scores, fold = np.random.default_rng(5).integers(9, size=known.shape) + known, split(known, 3)[2]
+    tested = np.zeros(known.shape, bool)
+    tested[fold.rows, fold.columns] = True
+    train = (known > 0) & ~tested
+    cells = np.outer(train.any(1), train.any(0)) & ~train
+    found = measure(make_ranks(known, [fold], lambda *_: scores))
+    assert found["warm_ap"] == pytest.approx(average_precision_score(tested[cells], scores[cells]))
+    assert found["warm_ap"] != pytest.approx(found["ap"])
+
+
+def test_a_cell_known_under_a_synonym_is_not_warm(make_ranks):
+    # Columns 0 and 1 are one disease. The fit sees (0, 0) as (0, 1); row 1 loses it under both names.
+    known = np.array([[1, 1, 1], [1, 1, 1], [1, 0, 1], [0, 1, 0], [0, 0, 1]], float)
+    ranks = make_ranks(known, [fold_of((0, 0), (1, 0), (1, 1))], lambda *_: known, synonyms=[[0, 1]])
+    # Of the five candidates, (2, 1) and (3, 0) are known under the other name.
+    assert list(ranks.candidates) == [5, 5, 5]
+    assert list(ranks.warm_candidates) == [0, 3, 3]
+
+
 def test_pooling_folds_that_share_their_scores_gives_scikit_learns_ap(make_ranks, known):
     scores = np.random.default_rng(0).integers(30, size=known.shape) + 5 * known
-    ranks = make_ranks(known, split(known, int(known.sum())), lambda *_: scores)
+    ranks = make_ranks(known, split(known, int(known.sum())), lambda *_: scores, pools_folds=True)
     expected = average_precision_score(known.ravel(), scores.ravel())
-    assert measure(ranks, pools_folds=True)["ap"] == pytest.approx(expected)
+    assert measure(ranks)["ap"] == pytest.approx(expected)
 
 
 def test_local_auc_by_disease_is_scikit_learns_and_counts_the_skipped(make_ranks):
@@ -91,7 +133,7 @@ def test_local_auc_by_disease_is_scikit_learns_and_counts_the_skipped(make_ranks
 def test_recall_is_the_share_found_in_a_real_top_list(make_ranks, side):
     rng = np.random.default_rng(2)
     known, scores = (rng.random((70, 80)) < 0.4).astype(float), rng.random((70, 80))
-    found = measure(make_ranks(known, split(known, 1), lambda *_: scores, side), local_side=side)
+    found = measure(make_ranks(known, split(known, 1), lambda *_: scores, side))
     axis = 0 if side == "disease" else 1
     in_order = np.take_along_axis(known, np.argsort(-scores, axis), axis)
     for top in (20, 50):
@@ -102,7 +144,9 @@ def test_recall_is_the_share_found_in_a_real_top_list(make_ranks, side):
 
 @pytest.mark.parametrize("pools_folds", [False, True])
 def test_constant_scores_earn_what_guessing_does(make_ranks, known, pools_folds):
-    found = measure(make_ranks(known, split(known, 1 + pools_folds), lambda *_: known * 0), pools_folds)
+    found = measure(
+        make_ranks(known, split(known, 1 + pools_folds), lambda *_: known * 0, pools_folds=pools_folds)
+    )
     for name in ("global_auc", "local_auc", "degree_matched_auc", "balanced_ap"):
         assert found[name] == pytest.approx(0.5)
     assert found["ap"] == pytest.approx(known.mean()) == found["prevalence"]
@@ -114,17 +158,20 @@ def test_constant_scores_earn_what_guessing_does(make_ranks, known, pools_folds)
 @pytest.mark.parametrize("pools_folds", [False, True])
 def test_rescaling_one_folds_scores_or_shuffling_the_table_changes_nothing(make_ranks, known, pools_folds):
     scores, folds = np.random.default_rng(3).random(known.shape) + known / 3, split(known, 4)
+    make_ranks = partial(make_ranks, pools_folds=pools_folds)
     plain = make_ranks(known, folds, lambda *_: scores)
     rescaled = make_ranks(known, folds, lambda _, number: scores * 1000 - 7 if number == 2 else scores)
-    expected = pytest.approx(measure(plain, pools_folds), nan_ok=True, rel=1e-12)
-    assert measure(rescaled, pools_folds) == expected
-    assert measure(plain.sample(frac=1, random_state=0), pools_folds) == expected
+    expected = pytest.approx(measure(plain), nan_ok=True, rel=1e-12)
+    assert measure(rescaled) == expected
+    assert measure(plain.sample(frac=1, random_state=0)) == expected
 
 
-def test_the_spread_is_over_repeats(make_ranks, known):
+def test_the_spread_is_over_repeats(make_ranks, make_run, known):
     scores = np.random.default_rng(4).random((3, *known.shape))
     folds = [fold_of(*np.argwhere(known), repeat=repeat) for repeat in range(3)]
-    found = measure(make_ranks(known, folds, lambda _, number: scores[number]))
+    found = table_of(
+        [Run(make_run("a").manifest, make_ranks(known, folds, lambda _, number: scores[number]))]
+    ).iloc[0]
     for name, truth in (("global_auc_sd", roc_auc_score), ("ap_sd", average_precision_score)):
         assert found[name] == pytest.approx(np.std([truth(known.flat, fit.flat) for fit in scores], ddof=1))
 
@@ -133,6 +180,8 @@ def test_the_spread_is_over_repeats(make_ranks, known):
 def test_the_areas_under_the_drawn_curves_are_the_metrics(make_run, predictor):
     ranks = make_run(predictor, 0.5).ranks
     found = measure(ranks)
-    for metric in ("global_auc", "local_auc"):
-        assert np.trapezoid(roc_curve(ranks, metric), FALSE_RATES) == pytest.approx(found[metric], abs=0.003)
-    assert precision_curve(ranks, False).mean() == pytest.approx(found["ap"], abs=0.003)
+    for scope in ("global", "warm", "local"):
+        assert np.trapezoid(roc_curve(ranks, scope), FALSE_RATES) == pytest.approx(
+            found[f"{scope}_auc"], abs=0.003
+        )
+    assert precision_curve(ranks).mean() == pytest.approx(found["ap"], abs=0.003)

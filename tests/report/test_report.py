@@ -7,32 +7,31 @@ import pandas as pd
 import pytest
 from rich.console import Console
 
-from mdabench.core.interfaces import Published
-from mdabench.evaluation.protocols import Holdout, Loocv, NewDisease, NewMirna
-from mdabench.results.csv_text import write_csv
-from mdabench.results.leaderboard import leaderboard
-from mdabench.results.published import published_table
-from mdabench.results.report import write_outputs
-from mdabench.results.sections import entries_of, sections
-from mdabench.results.terminal import print_leaderboard
-from mdabench.results.verdict import verdict
+from helpers import board_of, table_of
+from mdabench.core.plugins import Published
+from mdabench.report.csv_text import write_csv
+from mdabench.report.files import write_report
+from mdabench.report.published import published_table
+from mdabench.report.terminal import print_leaderboard
+from mdabench.report.verdict import verdict
+from mdabench_protocols import Holdout, Loocv, NewDisease, NewMirna
 
 NAMES = ["<script>document.title='ran'</script>", "=1+1", "50%_&", r"$\nosuch$", "[red]a|b"]
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 def write(runs, out):
-    return write_outputs(runs, leaderboard(runs), out)
+    return write_report(board_of(runs), out)
 
 
 def printed(runs):
     console = Console(file=io.StringIO(), width=80)
-    print_leaderboard(leaderboard(runs), runs, console)
+    print_leaderboard(board_of(runs), console)
     return console.file.getvalue()
 
 
-def verdicts(*runs):
-    return [verdict(section) for section in sections(entries_of(leaderboard(runs), runs))]
+def verdicts(*runs, rank_by=None):
+    return [verdict(section) for section in board_of(runs, rank_by).sections]
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +150,7 @@ def test_the_verdict_says_whether_a_gain_is_real(make_run, skill, words):
 
 
 def test_a_leaky_winner_does_not_lead_the_verdict(make_run):
-    leaky = [make_run(name, 3, leaky=True, similarity="published") for name in ("popularity", "a")]
+    leaky = [make_run("a", 3, inputs="leaky", similarity="published")]
     first, second = verdicts(*leaky, make_run("popularity"), make_run("a", -1))
     assert first.headline.startswith("No method beats")
     assert second.headline.startswith("Leaky inputs. a leads")
@@ -179,7 +178,31 @@ def test_a_learning_curve_is_one_section(make_run, tmp_path):
 
 def test_a_sweep_of_seeds_is_one_section(make_run):
     (found,) = verdicts(*(make_run(name, -1, seed=seed) for seed in range(3) for name in ("popularity", "a")))
-    assert "clearly behind popularity at 3 of 3 seeds" in found.detail
+    assert "clearly behind counting links at 3 of 3 seeds" in found.detail
+
+
+def test_a_series_compares_methods_on_shared_splits_only(make_run):
+    easy, *hard = (Holdout(fraction, repeats=2) for fraction in (0.9, 0.1, 0.15))
+    runs = [make_run(name, 0.3, protocol=split) for split in (easy, *hard) for name in ("popularity", "all")]
+    runs.append(make_run("some", 0.1, protocol=easy))
+    means = table_of(runs, "global_auc").groupby("predictor").global_auc.mean()
+    assert means["some"] > means["all"]
+    (found,) = verdicts(*runs, rank_by="global_auc")
+    assert found.headline.startswith("all ")
+    assert "On the 1 split that all methods share" in found.detail
+    (found,) = verdicts(*runs, make_run("other", protocol=hard[0]))
+    assert found.headline == "The methods share no split, so none can be said to lead."
+
+
+def test_the_verdict_says_when_no_test_could_run(make_run):
+    runs = [make_run(name, 1, seed=seed) for seed in range(3) for name in ("popularity", "a")]
+    assert "No test could run" in verdicts(*runs, rank_by="ap")[0].headline
+    assert "no test could run" in verdicts(*runs[:2], rank_by="ap")[0].headline
+
+
+def test_the_first_sentence_names_unverified_inputs(make_run):
+    (found,) = verdicts(make_run("popularity"), make_run("a", 1), make_run("b", -1, inputs="unverified"))
+    assert found.headline.startswith("With unverified inputs to b: a leads")
 
 
 def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
@@ -201,14 +224,14 @@ def test_parameters_tuned_one_after_another_each_get_a_curve(make_run, tmp_path)
 
 
 def test_published_figures_stand_beside_full_and_sampled_measurements(make_run):
-    quoted, papers = {"published": [Published(0.9174)]}, {"similarity": "published", "leaky": True}
+    quoted, papers = {"published": [Published(0.9174)]}, {"similarity": "published", "inputs": "leaky"}
     runs = [
         make_run("fast", 1.0, protocol=Loocv(), **papers, **quoted),
         make_run("fast", 0.5, protocol=Loocv(), **quoted),
         make_run("slow", 0.5, protocol=Loocv(sample=40), **quoted),
     ]
-    auc = [f"{leaderboard([run])['global_auc'].item():.4f}" for run in runs]
-    fast, slow = (row[2:] for row in published_table(entries_of(leaderboard(runs), runs)).rows)
+    auc = [f"{table_of([run])['global_auc'].item():.4f}" for run in runs]
+    fast, slow = (row[2:] for row in published_table(board_of(runs)).rows)
     assert fast == ["0.9174", f"{auc[0]} [L]", auc[1]]
     assert slow[:2] == ["0.9174", "not run"]
     assert slow[2].startswith(f"{auc[2]}\nsample=40; 95% interval 0.")

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from mdabench.evaluation.statistics import Bootstrap, holm
+from mdabench.analysis.statistics import Bootstrap
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +19,7 @@ def alarm_rate(pairs, *, mirna=0.0, disease=0.0, gain=0.0, trials=1000):
     alarms = 0
     for _ in range(trials):
         effects = mirna * rng.normal(size=150)[rows] + disease * rng.normal(size=100)[columns]
-        found = bootstrap.estimate(bootstrap.resample(gain + effects + rng.normal(size=len(rows))))
+        found = bootstrap.test(bootstrap.resample(gain + effects + rng.normal(size=len(rows))))
         assert (found.p < 0.05) == (found.low > 0 or found.high < 0)
         alarms += found.p < 0.05
     return alarms / trials
@@ -36,34 +38,41 @@ def test_a_real_gain_is_found(pairs):
 def test_repeating_the_same_pairs_narrows_nothing(pairs):
     values = np.random.default_rng(2).random(len(pairs[0]))
     once, repeated = Bootstrap(*pairs), Bootstrap(*np.tile(pairs, 10))
-    expected = vars(once.estimate(once.resample(values)))
-    assert vars(repeated.estimate(repeated.resample(np.tile(values, 10)))) == pytest.approx(expected)
+    expected = vars(once.test(once.resample(values)))
+    assert vars(repeated.test(repeated.resample(np.tile(values, 10)))) == pytest.approx(expected)
 
 
 def test_the_order_of_pairs_does_not_matter(pairs):
     rng = np.random.default_rng(3)
     values, order = rng.random(len(pairs[0])), rng.permutation(len(pairs[0]))
     plain, shuffled = Bootstrap(*pairs), Bootstrap(pairs[0][order], pairs[1][order])
-    assert shuffled.estimate(shuffled.resample(values[order])) == plain.estimate(plain.resample(values))
+    assert shuffled.test(shuffled.resample(values[order])) == plain.test(plain.resample(values))
 
 
 def test_one_disease_gives_no_interval():
     bootstrap = Bootstrap(["a", "b", "c"], ["x", "x", "x"])
-    found = bootstrap.estimate(bootstrap.resample(np.array([0.1, 0.2, 0.6])))
+    found = bootstrap.test(bootstrap.resample(np.array([0.1, 0.2, 0.6])))
     assert found.value == pytest.approx(0.3)
     assert np.isnan([found.low, found.high, found.p]).all()
 
 
 def test_a_handful_of_pairs_gets_no_interval():
     bootstrap = Bootstrap(range(19), range(19))
-    assert np.isnan(bootstrap.estimate(bootstrap.resample(np.linspace(0, 1, 19))).low)
+    assert np.isnan(bootstrap.test(bootstrap.resample(np.linspace(0, 1, 19))).low)
 
 
 def test_three_diseases_that_agree_prove_nothing():
     bootstrap = Bootstrap(range(30), [0, 1, 2] * 10)
-    assert bootstrap.estimate(bootstrap.resample(np.full(30, 0.25))).p == 0.25
+    found = bootstrap.test(bootstrap.resample(np.full(30, 0.25)))
+    assert np.isnan([found.low, found.high, found.p]).all()
 
 
-def test_holm_by_hand():
-    np.testing.assert_allclose(holm([0.04, np.nan, 0.01, 0.03, 0.9]), [0.09, np.nan, 0.04, 0.09, 0.9])
-    np.testing.assert_allclose(holm([0.6, 0.7]), [1, 1])
+@given(gain=st.floats(-0.3, 0.3), comparisons=st.integers(1, 80), diseases=st.integers(2, 30))
+def test_an_interval_leaves_out_zero_exactly_when_the_gain_is_clear(gain, comparisons, diseases):
+    rng = np.random.default_rng(4)
+    bootstrap = Bootstrap(rng.integers(50, size=300), rng.integers(diseases, size=300))
+    sample = bootstrap.resample(gain + 0.5 * rng.normal(size=300))
+    found = bootstrap.test(sample, comparisons)
+    assert found.is_clear == (found.low > 0 or found.high < 0)
+    if not np.isnan(found.p):
+        assert found.p == pytest.approx(min(1, comparisons * bootstrap.test(sample).p))

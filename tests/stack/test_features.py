@@ -1,5 +1,7 @@
 """The features, against plain transcriptions and scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -122,4 +124,4 @@ def test_features_are_finite_for_any_pairs(train, links):
     cells = np.nonzero(np.ones((30, 20)))
     kept = np.zeros((30, 20), bool)
     kept[: links.shape[0], : links.shape[1]] = links
-    assert np.isfinite(features_of(type(train)(kept, train._context)).table(*cells)).all()
+    assert np.isfinite(features_of(replace(train, _associations=kept, _cache={})).table(*cells)).all()

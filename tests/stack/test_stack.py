@@ -10,9 +10,10 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import mdabench
 from helpers import training
 from mdabench import Dataset, InputError, SideInformation
-from mdabench.evaluation.protocols import Kfold
+from mdabench.run.split import split_of
 from mdabench_datasets.demo import Demo
 from mdabench_datasets.hmdd import Hmdd2
+from mdabench_protocols import Kfold
 from mdabench_stack import Classifier, Stack, learner
 from mdabench_stack.features import PairFeatures
 
@@ -27,7 +28,7 @@ def popularity(train):
 
 
 def first_fold(dataset):
-    fold = Kfold().split(dataset, seed=1).folds[0]
+    fold = split_of(Kfold(), dataset, seed=1).folds[0]
     return training(dataset).without(fold.rows, fold.columns)
 
 
@@ -126,20 +127,20 @@ def test_an_erased_entity_is_ranked_by_its_neighbours(side):
 def test_with_no_side_information_an_erased_disease_gets_the_popular_mirnas():
     train = training(bare(SMALL.associations), "gip", "gip").without(np.arange(30), 3)
     np.testing.assert_array_equal(rankdata(QUICK.score(train)[:, 3]), rankdata(popularity(train)[:, 3]))
-    assert not train._warnings
+    assert not train.warnings
 
 
 def test_says_so_when_the_presets_similarity_is_missing():
     train = training(bare(SMALL.associations.T))
     assert np.isfinite(QUICK.score(train)).all()
-    assert "ran without the preset's disease similarity" in train._warnings
+    assert "ran without the preset's disease similarity" in train.warnings
 
 
 @pytest.mark.parametrize("links", [np.zeros((3, 4)), np.eye(8), np.ones((5, 4)), np.array([[1, 0, 1]])])
 def test_says_so_when_there_is_nothing_to_learn_from(links):
     train = training(bare(links), "gip", "gip")
     np.testing.assert_array_equal(rankdata(QUICK.score(train)), rankdata(popularity(train)))
-    assert train._warnings == ["too few pairs to learn from: ranked by degrees"]
+    assert train.warnings == ["too few pairs to learn from: ranked by degrees"]
 
 
 def test_blocks_do_not_change_the_scores(monkeypatch):
@@ -177,7 +178,7 @@ def test_a_bad_estimator_is_refused_before_any_work(options, message):
 def test_an_estimators_warning_reaches_the_leaderboard():
     train = training(SMALL)
     Classifier(4, params={"max_iter": 1}).score(train)
-    assert "fitting gave a ConvergenceWarning" in train._warnings
+    assert "fitting gave a ConvergenceWarning" in train.warnings
 
 
 def test_an_estimators_parameter_can_be_swept(tmp_path):
