@@ -10,6 +10,7 @@ defaults:
 
 seed: null
 rank_by: null
+reference: null
 
 # An experiment lists several sets of overrides here. They end in one leaderboard.
 sweeps: [[]]

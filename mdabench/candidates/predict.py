@@ -28,7 +28,7 @@ from mdabench.run.progress import tell
 from mdabench.run.ranking import Ranker
 from mdabench.run.record import manifest_of
 from mdabench.run.store import Store, to_json, write_atomically
-from mdabench.run.tuning import Setting, choose, settings_of
+from mdabench.run.tuning import Setting, choice_record, choose, settings_of
 
 ERASED = "erased pairs"
 FILES = "candidates.csv", "candidates_hits.csv", "candidates.json"
@@ -137,10 +137,12 @@ def _prediction(
     for fit in [[query] for query in asked] if is_isolated else [asked]:
         train = full.without(*np.nonzero(fit[0].erased))
         train.usage.warnings.clear()
-        scores, setting = _fit(spec, settings, train)
-        tuned += [{"queries": [query.name for query in fit], "params": setting}] if setting else []
+        scores, choice = _fit(spec, settings, train)
+        tuned += [{"queries": [query.name for query in fit], **choice}] if choice else []
         said = [f"The predictor warned: {text}." for text in train.warnings]
-        said += [f"Nested tuning chose {name}={value}." for name, value in sorted(setting.items())]
+        said += [
+            f"Nested tuning chose {name}={value}." for name, value in sorted(choice.get("params", {}).items())
+        ]
         context = train.afresh(spec.seed)  # what the explanations read is no input of the predictor
         popularity = checked_scores(yardstick, context)
         for query in fit:
@@ -154,17 +156,15 @@ def _prediction(
     )
 
 
-def _fit(spec: RunSpec, settings: Sequence[Setting], train: Training) -> tuple[Scores, Setting]:
-    setting: Setting = {}
+def _fit(spec: RunSpec, settings: Sequence[Setting], train: Training) -> tuple[Scores, dict[str, Any]]:
+    """The scores, and the record of what tuning chose, if it did."""
     try:
-        if isinstance(spec.tuning, Nested):
-            ranker = Ranker.of(spec.dataset, spec.protocol.cold_side)
-            setting = settings[
-                choose(spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds)
-            ]
-        return checked_scores(
-            dataclasses.replace(spec.predictor, **setting) if setting else spec.predictor, train
-        ), setting
+        if not isinstance(spec.tuning, Nested):
+            return checked_scores(spec.predictor, train), {}
+        ranker = Ranker.of(spec.dataset, spec.protocol.cold_side)
+        best, scores = choose(spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds)
+        predictor = dataclasses.replace(spec.predictor, **settings[best])
+        return checked_scores(predictor, train), choice_record(settings, best, scores)
     except PluginError as error:
         raise PluginError(f"Predictor '{spec.label}' failed: {error}") from error
 

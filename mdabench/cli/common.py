@@ -76,6 +76,8 @@ def _plugin_flags() -> dict[str, dataclasses.Field[Any]]:
 def _form(field: dataclasses.Field[Any]) -> dict[str, Any]:
     if field.default is False:
         return {"action": "store_const", "const": True}
+    if isinstance(field.default, tuple):  # a flag that can be repeated
+        return {"action": "append", "metavar": "FILE"}
     if choices := field.metadata["choices"]:
         return {"choices": choices, "type": type(choices[0])}
     is_name = field.name in ("sheet", "variable", "sides") or field.name.endswith("column")

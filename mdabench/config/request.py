@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from mdabench.core.errors import InputError
 
 GROUPS = ("dataset", "similarity", "protocol", "predictor", "tune")
-KEYS = (*GROUPS, "experiment", "seed", "rank_by")
+KEYS = (*GROUPS, "experiment", "seed", "rank_by", "reference")
 """What an override may set, besides a parameter."""
 
 
@@ -39,6 +39,7 @@ class Keywords(TypedDict, total=False):
     experiment: Any
     seed: int | Sequence[int]
     rank_by: Any
+    reference: str
     data: str | Path | Mapping[str, object] | None
     """A file of pairs, or the flags that describe one, with `path` for the file."""
     mirna_features: str | Path | None

@@ -17,7 +17,7 @@ from mdabench.config.request import Keywords, Request, request
 from mdabench.config.sweep import Combination, expand
 from mdabench.core.arrays import SIDES, Side, digest
 from mdabench.core.dataset import Dataset
-from mdabench.core.errors import InputError, unknown_name
+from mdabench.core.errors import InputError, plugin_code, unknown_name
 from mdabench.core.plugins import DatasetLoader, Metric
 from mdabench.core.registry import KINDS
 from mdabench.core.spec import RunSpec
@@ -41,7 +41,9 @@ class Configuration:
             overrides["dataset"] = [*overrides.get("dataset", []), build(loader, request.data)]
         self.metrics = self._metrics(overrides)
         self.combinations = expand(self.catalog, overrides, request.flags, command)
-        self.rank_by = self._rank_by()
+        self.rank_by, self.reference = self._for_all("rank_by"), self._for_all("reference")
+        if self.rank_by:
+            self._metric(self.rank_by)
         self._built: dict[object, Any] = {}
 
     def _adopt(self, key: str, option: Any) -> Any:
@@ -75,11 +77,11 @@ class Configuration:
                 values[scope][name] = overrides.pop(key)[0]
         return {name: build(plugin, values[name]) for name, plugin in plugins.items()}
 
-    def _rank_by(self) -> str | None:
-        name, *others = {getattr(own.rank_by, "name", own.rank_by) for own in self.combinations}
+    def _for_all(self, key: str) -> str | None:
+        name, *others = {getattr(own.board[key], "name", own.board[key]) for own in self.combinations}
         if others:
-            raise InputError("All sweeps end in one leaderboard, so they need the same rank_by.")
-        return None if name is None else self._metric(str(name)).name
+            raise InputError(f"All sweeps end in one leaderboard, so they need the same {key}.")
+        return None if name is None else str(name)
 
     def _metric(self, name: str) -> Metric:
         if name not in self.metrics:
@@ -123,7 +125,10 @@ class Configuration:
         if cold_side:
             protocol = next(cls() for cls in self.registry.protocols.values() if cls.cold_side == cold_side)
         dataset = self._dataset(loader, choices["dataset"].label)
-        preset = choices["similarity"]
+        if (dataset, id(protocol)) not in self._built:
+            with plugin_code(f"Protocol '{protocol.name}' failed: "):
+                self._built[dataset, id(protocol)] = protocol.prepare(dataset), protocol
+        dataset, preset = self._built[dataset, id(protocol)][0], choices["similarity"]
         if not combination.preset_is_named:
             preset = self._default_preset(preset, dataset, protocol.cold_side)
         metric = protocol.rank_by or DEFAULTS["rank_by"]["cold_start" if protocol.cold_side else "usual"]

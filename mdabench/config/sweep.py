@@ -16,12 +16,13 @@ from mdabench.config.overrides import MAX_RUNS, Overrides, parse
 from mdabench.config.request import GROUPS
 from mdabench.core.errors import InputError, unknown_name
 
+_OF_THE_BOARD = ("rank_by", "reference")
 NO_EFFECT = {
     "compare": (),
-    "predict": ("protocol", "rank_by"),
-    "audit": ("tune", "rank_by"),
-    "export": ("predictor", "tune", "rank_by"),
-    "data": ("similarity", "protocol", "predictor", "tune", "seed", "rank_by"),
+    "predict": ("protocol", *_OF_THE_BOARD),
+    "audit": ("tune", *_OF_THE_BOARD),
+    "export": ("predictor", "tune", *_OF_THE_BOARD),
+    "data": ("similarity", "protocol", "predictor", "tune", "seed", *_OF_THE_BOARD),
 }
 Options = dict[str, list[Choice]]
 
@@ -30,7 +31,8 @@ Options = dict[str, list[Choice]]
 class Combination:
     choices: Mapping[str, Choice]
     seed: int
-    rank_by: Any
+    board: Mapping[str, Any]
+    """The values of `rank_by` and `reference`."""
     preset_is_named: bool
 
 
@@ -45,18 +47,18 @@ def expand(
             options = _options(catalog, compose, experiment, asked, command)
             open_groups = [group for group in GROUPS if group not in NO_EFFECT[command]]
             unused -= _assign(catalog, options, asked, open_groups)
-            seeds, ranking = asked.get("seed", [0]), asked.get("rank_by", [None])
+            seeds, board = asked.get("seed", [0]), {key: asked.get(key, [None])[0] for key in _OF_THE_BOARD}
             if wrong := [seed for seed in seeds if type(seed) is not int or seed < 0]:
                 raise InputError(f"seed must be a whole number, 0 or more, not {wrong[0]!r}.")
-            if len(ranking) > 1:
-                raise InputError("rank_by takes one metric. The leaderboard shows the others too.")
+            if swept := [key for key in board if len(asked.get(key, [])) > 1]:
+                raise InputError(f"{swept[0]} takes one name: it does not sweep.")
             if len(combinations) + _count(options) * len(seeds) > MAX_RUNS:
                 raise InputError(f"The sweep has more than {MAX_RUNS:,} runs, the limit for one command.")
             is_named = any(key.partition(".")[0] == "similarity" for key in asked)
             for seed, variants in product(seeds, product(*(_variants(options[group]) for group in GROUPS))):
                 choices = _resolved(dict(zip(GROUPS, variants, strict=True)), seed)
                 unused -= _apply_flags(choices, flags, open_groups)
-                combinations.append(Combination(choices, seed, ranking[0], is_named))
+                combinations.append(Combination(choices, seed, board, is_named))
     if unused:
         key = min(unused)
         if key in flags:
@@ -79,7 +81,7 @@ def _sweeps(
         stated = {group: config["chosen"].get(group) for group in GROUPS}
         if "similarity" in config and not stated["similarity"]:  # it changes the default preset
             stated["similarity"] = DEFAULTS["options"]["similarity"][0]
-        stated |= {key: config.get(key) for key in ("seed", "rank_by")}
+        stated |= {key: config.get(key) for key in ("seed", *_OF_THE_BOARD)}
         for texts in config["sweeps"]:
             asked = {key: [value] for key, value in stated.items() if value is not None}
             asked |= parse(texts.split() if isinstance(texts, str) else texts, catalog) | overrides

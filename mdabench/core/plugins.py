@@ -45,6 +45,8 @@ class Predictor(Option):
     """Datasets on which the defaults were chosen. Results on data that hold their pairs are marked."""
     reconstruction: ClassVar[str] = ""
     """What could not be confirmed from the paper, if anything. Results are then marked."""
+    stand_in: ClassVar[bool] = False
+    """True if it has a paper's name but not its equations. No verdict rests on it."""
     external: ClassVar[bool] = False
     """True if the scores were computed where the harness could not watch."""
     yardstick: ClassVar[bool] = False
@@ -136,6 +138,10 @@ class Protocol(Option):
     series: ClassVar[Sequence[SeriesAxis]] = ()
     rank_by: ClassVar[str] = ""
     """The metric that orders the leaderboard and tunes, if not the default of conf/defaults.yaml."""
+
+    def prepare(self, dataset: Dataset) -> Dataset:
+        """The dataset to run on. A protocol may add names to it, as when only a test file has them."""
+        return dataset
 
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterable[Fold]:
         """The folds. They must depend on the dataset, the parameters and `rng` alone."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 import zlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -68,6 +69,8 @@ class Usage:
     similarities: set[tuple[str, Side]] = field(default_factory=set)
     warnings: set[str] = field(default_factory=set)
     is_random: bool = False
+    logged: list[tuple[str, int, float]] = field(default_factory=list)
+    """(name, step, value), from `Training.log`."""
 
     def add(self, other: Usage) -> None:
         self.attributes |= other.attributes
@@ -217,6 +220,14 @@ class Training:
     def warn(self, message: str) -> None:
         """Put a few words, such as "did not converge", beside this run on the leaderboard."""
         self.usage.warnings.add(str(message))
+
+    def log(self, name: str, value: float, step: int) -> None:
+        """Add a point to a training curve, such as the loss. The report and MLflow show it for each fold."""
+        if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+            raise PluginError(
+                f"a curve's name takes letters, digits, spaces and _ . -, so {name!r} cannot be one"
+            )
+        self.usage.logged.append((name, int(step), float(value)))
 
     @property
     def warnings(self) -> list[str]:

@@ -7,16 +7,17 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
 from mdabench.run.inputs import with_inputs
 from mdabench.run.ranking import ranks_table, shares_among
-from mdabench.run.record import Inputs, Manifest, Run
+from mdabench.run.record import CURVES, Inputs, Manifest, Run
 from mdabench.run.split import Split
 from mdabench.run.tasks import Batch, Failure, Fitter
-from mdabench.run.tuning import Setting, all_hidden, outer_groups
+from mdabench.run.tuning import Setting, all_hidden, choice_record, outer_groups
 
 TASK_SECONDS = 1.5  # long enough to hide the cost of sending a task, short enough to lose little
 FIRST_FOLDS = 24
@@ -139,6 +140,13 @@ class Job:
             table["pooled_share"] = shares_among(scores, ranks["score"])
         warnings = sum((Counter(batch.warnings) for batch in self.batches), Counter[str]())
         tuned = [
-            {"folds": batch.folds, "params": self.settings[batch.choice or 0]} for batch in self._choices
+            {"folds": batch.folds, **choice_record(self.settings, batch.choice or 0, batch.inner_scores)}
+            for batch in self._choices
         ]
-        return Run(replace(manifest, warnings=dict(warnings.most_common(MOST_WARNINGS)), tuned=tuned), table)
+        points = [point for batch in self.batches for point in batch.curves]
+        curves = pd.DataFrame(points, columns=CURVES).sort_values("fold", kind="stable", ignore_index=True)
+        return Run(
+            replace(manifest, warnings=dict(warnings.most_common(MOST_WARNINGS)), tuned=tuned),
+            table,
+            curves if points else None,
+        )

@@ -12,6 +12,7 @@ from mdabench.core.spec import RunSpec
 from mdabench.run.sources import versions
 
 FORMAT_VERSION = 2
+CURVES = ["fold", "name", "step", "value"]
 
 Inputs: TypeAlias = Literal["clean", "unverified", "leaky"]
 
@@ -70,6 +71,7 @@ class Manifest:
     default_params: dict[str, Any] = field(default_factory=dict)
     citation: str = ""
     reconstruction: str = ""
+    stand_in: bool = False
     external: bool = False
     tuned_on_dataset: bool = False
     published: list[Published] = field(default_factory=list)
@@ -78,7 +80,7 @@ class Manifest:
     tune: str = "none"
     tune_params: dict[str, Any] = field(default_factory=dict)
     tuned: list[dict[str, Any]] = field(default_factory=list)
-    """Under nested tuning, one {"folds": [...], "params": {...}} for each choice made."""
+    """Under nested tuning, each choice: its "folds", the "params" chosen, and all that were "tried"."""
 
     status: str = "ok"
     """"ok", or why the run failed."""
@@ -100,6 +102,8 @@ class Run:
     manifest: Manifest
     ranks: pd.DataFrame | None
     """One row for each test pair. None if the run failed: a partial run has no numbers."""
+    curves: pd.DataFrame | None = None
+    """The columns `CURVES`, if the predictor logged anything."""
 
 
 def manifest_of(spec: RunSpec) -> Manifest:
@@ -138,6 +142,7 @@ def manifest_of(spec: RunSpec) -> Manifest:
         default_params=predictor.stored_defaults(),
         citation=predictor.citation,
         reconstruction=predictor.reconstruction,
+        stand_in=predictor.stand_in,
         external=predictor.external,
         tune=spec.tuning.name,
         tune_params=spec.tuning.stored_parameters(),

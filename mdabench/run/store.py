@@ -79,10 +79,12 @@ class Store:
         record = _read_json(folder / "manifest.json")
         try:
             # Read as bytes: pyarrow would take some folder names for URLs or partitions.
-            table = pd.read_parquet(io.BytesIO((folder / "ranks.parquet").read_bytes()))
-        except (OSError, ValueError) as error:
-            raise _damaged(folder / "ranks.parquet", error) from error
-        return Run(manifest_from(record), ranks_from(table, record))
+            tables = {
+                path.stem: pd.read_parquet(io.BytesIO(path.read_bytes())) for path in folder.glob("*.parquet")
+            }
+            return Run(manifest_from(record), ranks_from(tables["ranks"], record), tables.get("curves"))
+        except (OSError, ValueError, KeyError) as error:
+            raise _damaged(folder, error) from error
 
     def save(self, run: Run) -> None:
         """The manifest goes last: a run counts as finished only once it is there."""
@@ -90,6 +92,9 @@ class Store:
         folder = self.run_folder(run.manifest.fingerprint)
         with self.lock:
             write_atomically(folder / "ranks.parquet", run.ranks.to_parquet(index=False))
+            (folder / "curves.parquet").unlink(missing_ok=True)
+            if run.curves is not None:
+                write_atomically(folder / "curves.parquet", run.curves.to_parquet(index=False))
             write_atomically(folder / "manifest.json", to_json(dataclasses.asdict(run.manifest)))
             shutil.rmtree(folder / "checkpoints", ignore_errors=True)
 

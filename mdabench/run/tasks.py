@@ -30,12 +30,16 @@ class Batch:
     ranks: Ranks | None = None
     choice: int | None = None
     """In place of ranks: the setting that tuning chose for these folds."""
+    inner_scores: Sequence[float] = ()
+    """With a choice: what each setting scored on the inner folds."""
     candidate_scores: Vector | None = None
     """In place of either: the candidates' scores from the fit on all pairs, ascending."""
     seconds: float = 0.0
     pace: float = 0.0
     """Seconds that one more fold would take."""
     warnings: dict[str, int] = field(default_factory=dict)
+    curves: Sequence[Sequence[Any]] = ()
+    """(fold, name, step, value) for each point that was logged."""
     attributes: Sequence[str] = ()
     similarities: Sequence[str] = ()
     """With `attributes`, what the fits read. A similarity stands as "NAME SIDE"."""
@@ -73,9 +77,8 @@ class Fitter:
     ) -> Batch:
         self.doing = "tuning"
         train = training_of(self.full, hidden)
-        return Batch(
-            numbers, choice=choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
-        )
+        choice, scores = choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
+        return Batch(numbers, choice=choice, inner_scores=scores)
 
     def first_folds(self, folds: Mapping[int, Fold], draw: int) -> Batch:
         """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
@@ -86,18 +89,24 @@ class Fitter:
 
     def folds(self, folds: Mapping[int, Fold], stop_after: float = np.inf) -> Batch:
         shortcut, ranks, times = self._shortcut, [], [time.perf_counter()]
-        warnings: Counter[str] = Counter()
+        warnings, curves = Counter[str](), []
         for number, fold in folds.items():
             self.doing = f"fold {number + 1}"
             self.full.usage.warnings.clear()
+            self.full.usage.logged.clear()
             ranks.append(self.ranker.rank(self._scores(fold, shortcut), fold, number))
             warnings.update(self.full.warnings)
+            curves += [(number, *point) for point in self.full.usage.logged]
             times.append(time.perf_counter())
             if times[-1] - times[0] > stop_after:
                 break
         pace = np.diff(times[1:] if len(times) > 2 else times).mean()  # the first fold also fills caches
         return Batch(
-            list(folds)[: len(ranks)], np.concatenate(ranks), pace=float(pace), warnings=dict(warnings)
+            list(folds)[: len(ranks)],
+            np.concatenate(ranks),
+            pace=float(pace),
+            warnings=dict(warnings),
+            curves=curves,
         )
 
     def all_pairs(self) -> Batch:

@@ -39,6 +39,12 @@ def settings_of(spec: RunSpec) -> list[Setting]:
     return settings
 
 
+def choice_record(settings: Sequence[Setting], choice: int, scores: Sequence[float]) -> dict[str, Any]:
+    """What a manifest keeps of one choice."""
+    tried = [{"params": setting, "score": score} for setting, score in zip(settings, scores, strict=True)]
+    return {"params": settings[choice], "tried": tried}
+
+
 def outer_groups(nested: Nested, split: Split, seed: int) -> list[list[int]]:
     """The folds that share one choice."""
     count = len(split.folds)
@@ -61,8 +67,8 @@ def choose(
     ranker: Ranker,
     metric: Metric,
     folds: int,
-) -> int:
-    """Which setting has the best metric on that many inner folds of `train`. The first wins a tie."""
+) -> tuple[int, list[float]]:
+    """Which setting is best on that many inner folds of `train`, and each one's score. The first wins a tie."""
     # Hidden test pairs count as candidates here: leaving them out would reveal them.
     known = train.associations > 0
     ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
@@ -76,4 +82,4 @@ def choose(
         values = np.array([metric.compute(table) for table in tables], float)
     if np.isnan(values).all():
         raise PluginError(f"the inner folds hold no pair that counts for {metric.name}")
-    return int(np.nanargmax(values if metric.higher_is_better else -values))
+    return int(np.nanargmax(values if metric.higher_is_better else -values)), values.tolist()

@@ -153,7 +153,9 @@ def test_predict_tunes_and_records_what_ran(tmp_path):
     assert tuned["mirna"].equals(by_hand["mirna"])
     assert (by_hand["params"][0], tuned["params"][0], tuned["seed"][0]) == ("sign=1", "sign=tuned", 3)
     record = json.loads((tmp_path / "candidates.json").read_text())
-    assert record["tuned"] == [{"queries": ["Simulated Disease 1"], "params": {"sign": 1}}]
+    assert [(own["queries"], own["params"]) for own in record["tuned"]] == [
+        (["Simulated Disease 1"], {"sign": 1})
+    ]
     assert (record["dataset"], record["tune"], record["inputs"]) == ("demo", "nested", "clean")
     assert "numpy" in record["versions"]
 

@@ -6,6 +6,7 @@ import scipy.io
 from numpy.testing import assert_allclose, assert_array_equal
 
 from helpers import training
+from mdabench import load_dataset
 from mdabench.core.registry import load_registry
 from mdabench.data import fetch, known_with_twins, match_pairs, signature
 from mdabench_datasets import Hmdd1, Hmdd2, Hmdd3, Hmdd4, Jiang2010, sources
@@ -50,7 +51,7 @@ def test_functional_similarity_of_all_pairs_is_the_matrix_that_mda_skf_stores(hm
 
 @pytest.mark.parametrize("name", ["hmdd1", "hmdd2", "hmdd3", "hmdd4", "jiang2010"])
 def test_the_pinned_signature_is_that_of_the_data(real_data, name):
-    assert load_registry().datasets[name].signature == signature(mdabench.load_dataset(name))
+    assert load_registry().datasets[name].signature == signature(load_dataset(name))
 
 
 def test_misim_is_symmetric_and_only_for_a_leaky_preset(hmdd2):

@@ -91,8 +91,9 @@ def test_a_fit_cannot_change_an_attribute():
         for array in train.attribute("dense"), train.attribute("square"), train.attribute("sparse").data:
             with pytest.raises(ValueError, match="read-only"):
                 array[0] = 2
-        train.attribute("rows").drop(index=0, inplace=True)
-        assert len(train.attribute("rows")) == 1
+        rows = train.attribute("rows")
+        rows.loc[0, "row"] = 5
+        assert train.attribute("rows").row[0] == 0
         assert isinstance(train.attribute("text"), tuple)
     with pytest.raises(MissingInformation, match="There are: dense, sparse"):
         full.attribute("absent")

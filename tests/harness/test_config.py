@@ -81,7 +81,7 @@ def test_glob_and_similarity_parameters():
         ("similarity.disease=functional", "not defined for the disease"),
         ("protocol", "key=value"),
         ("rank_by=warm", "Did you mean 'warm_a"),
-        ("rank_by=ap,warm_auc", "one metric"),
+        ("rank_by=ap,warm_auc", "takes one name"),
         ("gip.bandwidth=2 predictor=rlsmda", "no run uses that similarity"),
         ("tune=nested tune.groups=3 protocol=kfold", "tune.groups has no effect"),
         ("--release later.csv", "--release has no effect"),
