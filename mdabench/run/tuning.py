@@ -68,7 +68,7 @@ def choose(
     metric: Metric,
     folds: int,
 ) -> tuple[int, list[float]]:
-    """Which setting is best on that many inner folds of `train`, and each one's score. The first wins a tie."""
+    """The best setting on that many inner folds of `train`, and the score of each. The first wins a tie."""
     # Hidden test pairs count as candidates here: leaving them out would reveal them.
     known = train.associations > 0
     ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
