@@ -90,7 +90,7 @@ def run_comparison(
             name in run.manifest.read for run in runs
         ):
             tell(f"No method read {name}. A predictor gets them from train.attribute('{name}').")
-    board = leaderboard(runs, _measures(config.metrics, runs, store), config.rank_by)
+    board = leaderboard(runs, _measures(config.metrics, runs, store), config.rank_by, config.reference)
     own = [
         name
         for name, metric in config.metrics.items()

@@ -50,9 +50,9 @@ def run(out, *overrides, **keywords):
     return {run.manifest.predictor: run for run in runs(out, *overrides, **keywords)}
 
 
-def board_of(runs, rank_by=None, metrics=()):
+def board_of(runs, rank_by=None, metrics=(), reference=None):
     measures = {cls.name: measure(cls(), runs) for cls in [*mdabench_metrics(), *metrics]}
-    return leaderboard(runs, measures, rank_by)
+    return leaderboard(runs, measures, rank_by, reference)
 
 
 def table_of(runs, rank_by=None, metrics=()):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mdabench.core.errors import InputError, unknown_name
 from mdabench.run.record import Manifest
 
 
@@ -21,14 +22,13 @@ def effective_params(manifest: Manifest) -> dict[str, Any]:
 
 
 def settings(manifest: Manifest) -> dict[str, Any]:
-    """All that can differ between two runs of one predictor on one split."""
+    """All that can differ between two runs of one predictor on one split, the seed aside."""
     if manifest.yardstick:
         return {}
     return {
         "similarity": manifest.similarity,
         "mirna_similarity": manifest.mirna_similarity,
         "disease_similarity": manifest.disease_similarity,
-        "seed": manifest.seed,
         **manifest.similarity_params,
         **manifest.params,
         "tune": manifest.tune,
@@ -60,9 +60,6 @@ def labels(manifests: Sequence[Manifest]) -> list[str]:
     presets = {(m.similarity, m.mirna_similarity, m.disease_similarity) for m in manifests}
     if len(presets) == len({m.similarity for m in manifests}):
         varied -= {"mirna_similarity", "disease_similarity"}  # The preset's name says it.
-    seeds = {(m.split_fingerprint, m.seed) for m in manifests}
-    if len(seeds) == len({m.split_fingerprint for m in manifests}):
-        varied -= {"seed"}  # It names the split, not the method.
     names = []
     for manifest, row in zip(manifests, rows, strict=True):
         usual = {"tune": "none"} | (manifest.default_params if len(varied) > 2 else {})
@@ -77,5 +74,35 @@ def _varies(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
     return len({value_text(row.get(name)) for row in relevant}) > 1
 
 
-def split_settings(manifest: Manifest) -> dict[str, Any]:
-    return {k: v for k, v in manifest.protocol_params.items() if v is not None} | {"seed": manifest.seed}
+def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def reference_among(manifests: Sequence[Manifest], reference: str) -> int | None:
+    """Which of these runs of one split `reference=` names: a predictor, and settings if it has several."""
+    name, *wanted = reference.split() or [""]
+    found = [
+        index
+        for index, m in enumerate(manifests)
+        if m.predictor == name and set(wanted) <= set(settings_text(settings(m)).split())
+    ]
+    at_defaults = [index for index in found if not changed_params(manifests[index])]
+    if len(found) > 1 and len(at_defaults) != 1:
+        example = labels([manifests[index] for index in found])[0]
+        raise InputError(
+            f"reference={name} has several settings here. Name one, as in \"reference='{example}'\"."
+        )
+    return next(iter(at_defaults or found), None)
+
+
+def check_reference(manifests: Sequence[Manifest], reference: str) -> None:
+    """Before any work: the reference must be among the runs, and be one run of each split."""
+    splits = {(m.dataset_fingerprint, m.split_fingerprint, m.seed) for m in manifests}
+    found = [
+        reference_among(
+            [m for m in manifests if (m.dataset_fingerprint, m.split_fingerprint, m.seed) == split], reference
+        )
+        for split in splits
+    ]
+    if all(index is None for index in found):
+        raise unknown_name("reference", reference, {m.predictor for m in manifests})

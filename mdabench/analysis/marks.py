@@ -1,38 +1,50 @@
 """The caveats that go with a result wherever it is shown."""
 
+from collections.abc import Sequence
 from enum import Enum
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.statistics import Estimate
 from mdabench.ranks import mean, shares, tied_shares
-from mdabench.run.record import Manifest, Run
+from mdabench.run.record import Manifest
 
 SEPARATOR = "; "
 
 
 class Mark(Enum):
-    """Its words, the letter for them in a table or figure (none if the title says it), and its meaning."""
+    """Its words, where a table or figure shows them, and its meaning."""
 
-    LEAKY = "leaky", "L", "its inputs came partly from test pairs; do not compare it with leak-free rows"
-    UNVERIFIED = "unverified", "?", "it read an input that is not known to be independent of the test pairs"
-    SIMULATED = "simulated", "", "the data are simulated and say nothing about biology"
-    SAMPLED = "sampled", "", "only a sample of the folds ran; read each figure with its interval"
-    ISOLATED = "isolated", "", "the pairs of the name asked for were erased, and count as candidates"
-    BEST = "best of sweep", "B", "the setting was chosen on test data, so it looks too good"
-    TUNED = "tuned here", "T", "its defaults were chosen on data that hold some of these pairs"
-    REBUILT = "reconstruction", "R", "parts of it could not be confirmed from its paper"
-    EXTERNAL = "external", "X", "its scores were computed outside mdabench, which cannot rule out a leak"
-    WARNED = "warned", "W", "the method raised a warning in some fits"
-    CHANCE = "near chance", "N", "its interval holds what guessing earns"
-    BELOW_CHANCE = "below chance", "U", "it does worse than guessing; check the sign of the scores"
-    TIED = "mostly tied", "=", "a test pair ties with most of its candidates, so the method says little"
-    CONSTANT = "near-constant", "C", "the test pairs' scores differ by less than 0.1% of their size"
-    SHIFTING = "pooled unsound", "P", "scores shift between fits, so its pooled AUC means nothing"
+    LEAKY = "leaky", "name", "its inputs came partly from test pairs; do not compare it with leak-free rows"
+    UNVERIFIED = (
+        "unverified",
+        "name",
+        "it read an input that is not known to be independent of the test pairs",
+    )
+    SIMULATED = "simulated", "title", "the data are simulated and say nothing about biology"
+    SAMPLED = "sampled", "title", "only a sample of the folds ran; read each figure with its interval"
+    ISOLATED = "isolated", "title", "the pairs of the name asked for were erased, and count as candidates"
+    BEST = "best of sweep", "name", "the setting was chosen on test data, so it looks too good"
+    TUNED = "tuned here", "key", "its defaults were chosen on data that hold some of these pairs"
+    STAND_IN = (
+        "stand-in",
+        "name",
+        "it has a paper's name but not its equations, and says nothing of that method",
+    )
+    REBUILT = "reconstruction", "key", "parts of it could not be confirmed from its paper"
+    EXTERNAL = "external", "name", "its scores were computed outside mdabench, which cannot rule out a leak"
+    WARNED = "warned", "key", "the method raised a warning in some fits"
+    CHANCE = "near chance", "key", "its interval holds what guessing earns"
+    BELOW_CHANCE = "below chance", "key", "it does worse than guessing; check the sign of the scores"
+    TIED = "mostly tied", "key", "a test pair ties with most of its candidates, so the method says little"
+    CONSTANT = "near-constant", "key", "the test pairs' scores differ by less than 0.1% of their size"
+    SHIFTING = "pooled unsound", "key", "scores shift between fits, so its pooled AUC means nothing"
 
-    def __init__(self, words: str, letter: str, meaning: str) -> None:
-        self.words, self.letter, self.meaning = words, letter, meaning
+    def __init__(self, words: str, place: Literal["name", "key", "title"], meaning: str) -> None:
+        self.words, self.place, self.meaning = words, place, meaning
 
 
 def marks_of_manifest(manifest: Manifest) -> set[Mark]:
@@ -42,17 +54,19 @@ def marks_of_manifest(manifest: Manifest) -> set[Mark]:
         Mark.SIMULATED: manifest.simulated,
         Mark.SAMPLED: manifest.sample,
         Mark.TUNED: manifest.tuned_on_dataset,
-        Mark.REBUILT: manifest.reconstruction,
+        Mark.STAND_IN: manifest.stand_in,
+        Mark.REBUILT: manifest.reconstruction and not manifest.stand_in,
         Mark.EXTERNAL: manifest.external,
         Mark.WARNED: manifest.warnings,
     }
     return {mark for mark, holds in applies.items() if holds}
 
 
-def marks_of_result(run: Run, metric: Measure, result: Estimate) -> set[Mark]:
-    """`result` is the run's figure in the metric that ranks."""
-    if (ranks := run.ranks) is None:
+def marks_of_result(tables: Sequence[pd.DataFrame], metric: Measure, result: Estimate) -> set[Mark]:
+    """From a method's ranks table for each seed, and its figure in the metric that ranks."""
+    if not tables:
         return set()
+    ranks = pd.concat(tables)
     scores, chance = ranks["score"].to_numpy(), np.nan if metric.chance is None else metric.chance
     is_tied, is_near_chance = (
         mean(tied_shares(ranks, metric.scope)) > 0.5,

@@ -38,7 +38,8 @@ class Measure:
 
 def declared(metric: Metric, failure: str = "") -> Measure:
     """With no values yet."""
-    words = metric.name, metric.title or metric.name, metric.summary()
+    first_paragraph = " ".join((metric.__doc__ or "").split("\n\n")[0].split()) if metric.summary() else ""
+    words = metric.name, metric.title or metric.name, first_paragraph
     return Measure(
         *words, metric.shown_in, metric.higher_is_better, metric.chance, metric.scope, failure=failure
     )

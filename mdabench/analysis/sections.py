@@ -1,59 +1,87 @@
 """The parts of a leaderboard: rows, groups of rows that met the same test, and series of groups."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mdabench.analysis.labels import settings_text, split_settings
+from mdabench.analysis.grouping import Line, grouped
+from mdabench.analysis.labels import settings_text, without_none
 from mdabench.analysis.marks import Mark
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.statistics import Estimate
-from mdabench.core.plugins import Place, SeriesAxis
-from mdabench.run.record import Manifest, Run
-
-Item = TypeVar("Item")
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
-    """The items with equal keys, in order of first appearance."""
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return list(groups.values())
+from mdabench.core.arrays import Indices
+from mdabench.core.plugins import Place, Scope, SeriesAxis
+from mdabench.ranks import counts
+from mdabench.run.record import Manifest
 
 
 @dataclass(eq=False)
 class Row:
-    """One run on the leaderboard."""
+    """One method on the leaderboard, with its run for each seed."""
 
-    run: Run
+    runs: Line
     label: str
     figures: dict[str, Estimate]
-    """By the metric's name."""
-    result: Estimate
-    """In the metric that ranks, as are the two differences."""
+    """By the metric's name: the mean over the seeds."""
+    spreads: dict[str, float]
+    """The standard deviation over the seeds, or with one seed over the protocol's repeats."""
+    marks: set[Mark]
+    result: Estimate = field(default_factory=Estimate)
+    """In the metric that ranks, as are the differences."""
     vs_yardstick: Estimate = field(default_factory=Estimate)
     vs_leader: Estimate = field(default_factory=Estimate)
+    vs_reference: Estimate = field(default_factory=Estimate)
     rank: int | None = None
-    marks: set[Mark] = field(default_factory=set)
 
     @property
     def manifest(self) -> Manifest:
-        return self.run.manifest
-
-    @property
-    def ranks(self) -> pd.DataFrame:
-        assert self.run.ranks is not None, "a failed run has no ranks"
-        return self.run.ranks
+        """Of the run with the worst inputs."""
+        return max((run.manifest for run in self.runs), key=lambda m: (m.leaky, m.inputs != "clean"))
 
     @property
     def is_yardstick(self) -> bool:
         return self.manifest.yardstick
+
+    @property
+    def tables(self) -> list[pd.DataFrame]:
+        """The ranks table of each seed. None at all if a run failed."""
+        tables = [run.ranks for run in self.runs if run.ranks is not None]
+        return tables if len(tables) == len(self.runs) else []
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Those tables as one. Its column `seed` numbers them."""
+        return pd.concat(
+            [table.assign(seed=number) for number, table in enumerate(self.tables)], ignore_index=True
+        )
+
+    @cached_property
+    def order(self) -> Indices:
+        """Puts `pairs` in an order that all rows of a group share."""
+        return np.lexsort([self.pairs[name] for name in ("column", "row", "fold", "seed")])
+
+    @property
+    def warm_pairs(self) -> int:
+        return int(np.count_nonzero(self.pairs["warm_candidates"]))
+
+    def candidates(self, scope: Scope) -> int:
+        """How many a test pair is ranked among, on average."""
+        each = counts(self.pairs, scope)[2]
+        return round(float(each[each > 0].mean())) if each.any() else 0
+
+    @property
+    def seconds(self) -> float:
+        """For one seed, on average."""
+        return float(np.mean([run.manifest.seconds for run in self.runs]))
+
+    @property
+    def warnings(self) -> Counter[str]:
+        return sum((Counter(run.manifest.warnings) for run in dict.fromkeys(self.runs)), Counter())
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +99,7 @@ class Section:
 
     @property
     def finished(self) -> list[Row]:
-        return [row for row in self.rows if row.run.ranks is not None]
+        return [row for row in self.rows if row.tables]
 
     @property
     def ranked(self) -> list[Row]:
@@ -81,18 +109,29 @@ class Section:
     def leaky(self) -> bool:
         return any(row.manifest.leaky for row in self.rows)
 
+    @property
+    def seeds(self) -> list[int]:
+        """Those of the methods. The yardstick's one run of a split serves every seed."""
+        methods = [row for row in self.rows if not row.is_yardstick] or self.rows
+        return sorted({run.manifest.seed for row in methods for run in row.runs})
+
     def shown_in(self, *places: Place) -> list[Measure]:
         """The other metrics for these places, less those that apply to no row."""
         others = [own for own in self.measures.values() if own.shown_in in places and own is not self.metric]
         return [own for own in others if any(pd.notna(row.figures[own.name].value) for row in self.rows)]
 
 
+@dataclass(frozen=True, eq=False)
 class Group(Section):
-    """Runs that met the same test, best first."""
+    """Methods that met the same test, best first."""
+
+    reference: Row | None
+    """The one that `reference=` names."""
 
     def featured(self, limit: int) -> list[Row]:
         """The best run of every predictor, however many, and then the next best up to `limit`."""
         best = [runs[0] for runs in grouped(self.ranked, lambda row: row.manifest.predictor)]
+        best += [row for row in self.ranked if row is self.reference and row not in best]
         others = [row for row in self.ranked if row not in best][: max(limit - len(best), 0)]
         return [row for row in self.ranked if row in best or row in others]
 
@@ -103,7 +142,7 @@ class Group(Section):
 
 @dataclass(frozen=True, eq=False)
 class Series(Section):
-    """Groups that differ only along `axis`, and perhaps in seed: a learning curve or a sweep of seeds."""
+    """Groups that differ only along `axis`, such as those of a learning curve."""
 
     parts: list[Group]
     axis: SeriesAxis
@@ -113,7 +152,7 @@ class Series(Section):
         return list(dict.fromkeys([self.metric, self.measures.get(self.axis.metric, self.metric)]))
 
     def place(self, row: Row) -> Any:
-        return split_settings(row.manifest)[self.axis.parameter]
+        return row.manifest.protocol_params[self.axis.parameter]
 
     @cached_property
     def shared(self) -> list[Row]:
@@ -130,7 +169,7 @@ class Series(Section):
         )
 
     def along(self, line: list[Row], metric: Measure) -> pd.DataFrame:
-        """The value, low and high at each place: the mean over the seeds that all methods there share."""
+        """The value, low and high at each place: on the splits that all methods there share."""
         at_each_place = grouped(self.parts, lambda part: self.place(part.rows[0]))
         comparable = {row for parts in at_each_place for row in _on_shared_splits(parts)}
         figures = [vars(row.figures[metric.name] if row in comparable else Estimate()) for row in line]
@@ -151,14 +190,15 @@ def sections(groups: Sequence[Group]) -> list[Group | Series]:
     """The groups for a reader: those that differ along one axis are joined."""
     found: list[Group | Series] = []
     for family in grouped(groups, _family_of):
-        first, places = family[0], [split_settings(group.manifest) for group in family]
-        axes = [*first.manifest.series, SeriesAxis("seed")]
-        varied = [axis for axis in axes if len({str(place.get(axis.parameter)) for place in places}) > 1]
-        is_series = (
-            varied and len(family) >= varied[0].fewest and all(axis is axes[-1] for axis in varied[1:])
-        )
+        first, places = family[0], [without_none(group.manifest.protocol_params) for group in family]
+        varied = [
+            axis
+            for axis in first.manifest.series
+            if len({str(own.get(axis.parameter)) for own in places}) > 1
+        ]
+        is_series = len(varied) == 1 and len(family) >= varied[0].fewest
         if is_series and all(varied[0].parameter in place for place in places):
-            parts = sorted(family, key=lambda part: split_settings(part.manifest)[varied[0].parameter])
+            parts = sorted(family, key=lambda part: part.manifest.protocol_params[varied[0].parameter])
             rows = [row for part in parts for row in part.rows]
             found.append(Series(rows, first.measures, first.metric, parts, varied[0]))
         else:

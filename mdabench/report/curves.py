@@ -21,9 +21,10 @@ def roc_curve(ranks: pd.DataFrame, scope: Scope) -> Vector:
     return np.array(found, np.float64) / float(max(len(above), 1))
 
 
-def precision_curve(ranks: pd.DataFrame) -> Vector:
+def precision_curve(ranks: pd.DataFrame, scope: Scope = "global") -> Vector:
     """The precision at each of `RECALLS`, averaged over folds as AP is."""
-    pools, (true, false) = ranks["pool"].to_numpy(), true_and_false_positives(ranks)
+    ranks = ranks[counts(ranks, scope)[2] > 0]
+    pools, (true, false) = ranks["pool"].to_numpy(), true_and_false_positives(ranks, scope)
     order = np.lexsort((true, pools))
     per_pool = np.split((true / (true + false))[order], np.flatnonzero(np.diff(pools[order])) + 1)
     return np.asarray(np.mean([found[(RECALLS * len(found)).astype(int)] for found in per_pool], axis=0))

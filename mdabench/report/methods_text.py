@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from mdabench.analysis.grouping import grouped
 from mdabench.analysis.labels import differences, settings, settings_text, value_text
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.measure import MAIN
-from mdabench.analysis.sections import grouped
 from mdabench.analysis.statistics import RESAMPLES
 from mdabench.data.words import counted, reworded
 from mdabench.report.wording import readings
@@ -88,6 +88,8 @@ def _predictor(same: list[Manifest], cite: Cite) -> str:
         text += f" Its {counted(count, 'setting')} were compared on test data, so the best is optimistic."
     if datasets := dict.fromkeys(other.dataset for other in same if other.tuned_on_dataset):
         text += f" Its defaults were chosen on data that share pairs with {', '.join(datasets)}."
+    if m.stand_in:
+        text += " It is a stand-in: it has the paper's name but not its equations."
     if m.reconstruction:
         text += f" It is a reconstruction. {reworded(m.reconstruction, m.sides).rstrip('.')}."
     return text + (" Its scores were computed outside mdabench." if m.external else "")
@@ -106,6 +108,11 @@ def _evaluation(board: Leaderboard, cite: Cite) -> str:
         "Differences are paired. Their intervals and p-values are Bonferroni-corrected among the runs that "
         "share a dataset, protocol and split."
     )
+    if any(len(group.seeds) > 1 for group in board.groups):
+        text += (
+            " Seeds are repeats: figures are means over them, and one test covers them all. Variance between "
+            "seeds that the noise of the pairs does not explain is added to the bootstrap's."
+        )
     return reworded(text, manifests[0].sides) + (f" Software: {', '.join(versions)}." if versions else "")
 
 

@@ -2,12 +2,14 @@
 
 import pandas as pd
 
-from mdabench.analysis.labels import changed_params, settings_text, split_settings
+from mdabench.analysis.grouping import grouped
+from mdabench.analysis.labels import changed_params, settings_text, without_none
 from mdabench.analysis.leaderboard import Leaderboard
-from mdabench.analysis.sections import Row, grouped
+from mdabench.analysis.marks import Mark
+from mdabench.analysis.sections import Row
 from mdabench.core.plugins import Published
-from mdabench.report.tables import Table
-from mdabench.report.wording import MISSING, interval, letters, mark_key, number
+from mdabench.report.table import Table
+from mdabench.report.wording import MISSING, interval, mark_key, number, tags
 
 USUAL_PRESETS = ("leak_free", "published")
 SETTINGS = 3
@@ -16,7 +18,7 @@ HEADER = ["predictor", "test", "published (quoted)", "measured with the paper's 
 
 
 def published_table(board: Leaderboard) -> Table:
-    finished = [row for group in board.groups for row in group.finished]
+    finished = [row for group in board.groups for row in group.finished if Mark.STAND_IN not in row.marks]
     lines, shown = [], []
     for test in grouped(finished, lambda row: (row.manifest.dataset_fingerprint, row.manifest.protocol)):
         m, yardsticks = test[0].manifest, [row for row in test if row.is_yardstick]
@@ -31,7 +33,7 @@ def published_table(board: Leaderboard) -> Table:
                     lines.append(
                         [runs[0].manifest.predictor, name, quoted, *(_cell(c, metric) for c in counterparts)]
                     )
-            for row in sorted(yardsticks, key=lambda row: -len(row.ranks))[:1]:
+            for row in sorted(yardsticks, key=lambda row: -len(row.pairs))[:1]:
                 lines.append([row.label, name, MISSING, MISSING, _cell([row], metric)])
     caption = f"Figures quoted from papers, beside those measured here. {mark_key(shown)}".strip()
     return Table("published", caption, HEADER, lines, tuple(range(len(HEADER))))
@@ -40,7 +42,7 @@ def published_table(board: Leaderboard) -> Table:
 def _counterparts(runs: list[Row], figure: Published) -> list[list[Row]]:
     """The runs with the paper's inputs, and the leak-free runs most like them."""
     as_in_paper = [row for row in runs if row.manifest.similarity == figure.similarity]
-    clean = [row for row in runs if row.manifest.inputs == "clean"]
+    clean = [row for row in runs if not row.manifest.leaky]
     leak_free = (
         [row for row in as_in_paper if row in clean]
         or [row for row in clean if row.manifest.similarity == "leak_free"]
@@ -65,11 +67,12 @@ def _measured(row: Row, metric: str) -> str:
     m = row.manifest
     if metric not in row.figures or pd.isna(row.figures[metric].value):
         return MISSING
-    unusual = changed_params(m) | split_settings(m)
+    unusual = changed_params(m) | without_none(m.protocol_params)
+    unusual |= {"seed": ",".join(map(str, sorted({run.manifest.seed for run in row.runs})))}
     unusual |= {"similarity": m.similarity} if m.similarity not in USUAL_PRESETS else {}
     unusual |= {"tune": m.tune} if m.tuned else {}
-    remarks = [settings_text({k: v for k, v in unusual.items() if (k, v) != ("seed", 0)})]
+    remarks = [settings_text({k: v for k, v in unusual.items() if (k, v) != ("seed", "0")})]
     if m.sample:
         remarks.append(f"95% interval {interval(row.figures[metric])}")
-    figure = number(row.figures[metric].value) + letters([row])
+    figure = number(row.figures[metric].value) + tags([row])
     return f"{figure}\n{'; '.join(filter(None, remarks))}".strip()

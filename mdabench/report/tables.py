@@ -1,74 +1,68 @@
-"""The report's tables, as plain cells that any format can escape."""
+"""The tables of one section."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from mdabench.analysis.labels import settings_text, value_text
-from mdabench.analysis.measure import MAIN, Measure
+from mdabench.analysis.measure import Measure
 from mdabench.analysis.sections import Group, Row, Section, Series
 from mdabench.analysis.statistics import Estimate
 from mdabench.core.arrays import SIDES
 from mdabench.ranks import shares
+from mdabench.report.table import Table, Value, values
 from mdabench.report.wording import (
     MISSING,
+    YARDSTICK,
     interval,
     mark_key,
     name_of,
     number,
     p_text,
-    shared_settings,
+    spread_key,
     tagged,
     title,
 )
 
 COLUMNS = 8
-"""The most methods that a table shows side by side."""
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    caption: str
-    header: list[str]
-    rows: list[list[Any]]
-    """Text, counts, or floats to be shown to four places."""
-    text_columns: tuple[int, ...] = (0,)
-    as_csv: bool = False
-    """Whether it holds figures that leaderboard.csv does not."""
-
-    @property
-    def cells(self) -> list[list[str]]:
-        return [[number(c) if isinstance(c, float) else str(c) for c in row] for row in self.rows]
+"""The most settings that a table shows side by side."""
 
 
 def leaderboard_table(section: Section, rows: Sequence[Row]) -> Table:
-    others, spreads = section.shown_in(*MAIN), section.metric.spreads
-    has_repeats = any(row.manifest.fingerprint in spreads for row in rows)
-    header = [
-        "#",
-        "predictor",
-        name_of(section.metric, section),
-        "95% interval",
-        *["SD of repeats"] * has_repeats,
+    first, *others = _columns(section, rows, [section.metric, *section.shown_in("terminal")])
+    columns = [
+        ["#", *(number(row.rank, "d") for row in rows)],
+        _names(rows),
+        first,
+        ["95% interval", *(interval(row.result) for row in rows)],
+        *others,
+        ["seconds", *(number(row.seconds, ".1f") for row in rows)],
     ]
-    header += [*(name_of(metric, section) for metric in others), "seconds"]
+    return _of_columns("leaderboard", _caption(section, "Leaderboard", rows, has_means=True), columns, (1,))
+
+
+def metrics_table(section: Section, rows: Sequence[Row]) -> Table:
+    columns = [_names(rows), *_columns(section, rows, section.shown_in("leaderboard"))]
+    return _of_columns("metrics", _caption(section, "Other metrics", rows, has_means=True), columns)
+
+
+def details_table(group: Group, rows: Sequence[Row]) -> Table:
+    metrics = group.shown_in("details")
     lines = [
-        [
-            *(number(row.rank, "d"), tagged(row), row.result.value, interval(row.result)),
-            *[number(spreads.get(row.manifest.fingerprint))] * has_repeats,
-            *(row.figures[metric.name].value for metric in others),
-            number(row.manifest.seconds, ".1f"),
-        ]
+        [tagged(row), *(Value(row.figures[own.name].value, row.spreads[own.name]) for own in metrics)]
         for row in rows
     ]
-    return Table("leaderboard", _caption(section, "Leaderboard", rows), header, lines, (1,))
+    header = ["predictor", *(name_of(metric, group) for metric in metrics)]
+    caption = _caption(group, "Recall and ties", rows) + (
+        f" {spread_key(group)}" if len(group.seeds) > 1 else ""
+    )
+    return Table("details", caption, header, lines)
 
 
 def differences_table(group: Group, rows: Sequence[Row]) -> Table:
-    header = ["predictor", "vs yardstick", "95% interval", "p", "vs leader", "95% interval", "p"]
+    header = ["predictor", f"vs {YARDSTICK}", "95% interval", "p", "vs leader", "95% interval", "p"]
     lines = [
         [
             tagged(row),
@@ -77,42 +71,65 @@ def differences_table(group: Group, rows: Sequence[Row]) -> Table:
         ]
         for row in rows
     ]
-    words = f"Paired differences in {name_of(group.metric, group)}, with Bonferroni's correction"
-    return Table("differences", _caption(group, words, rows), header, lines)
+    return Table("differences", _caption(group, _paired(group), rows), header, lines)
 
 
-def details_table(group: Group, rows: Sequence[Row]) -> Table:
-    metrics = group.shown_in("details")
-    lines = [[tagged(row), *(row.figures[metric.name].value for metric in metrics)] for row in rows]
-    header = ["predictor", *(name_of(metric, group) for metric in metrics)]
-    return Table("details", _caption(group, "Further metrics", rows), header, lines)
+def reference_table(group: Group, reference: Row) -> Table:
+    """For an ablation: the reference, and then what each other method gains or loses."""
+    rows = [reference, *(row for row in group.ranked if row is not reference)]
+    first, *others = _columns(group, rows, [group.metric, *group.shown_in("terminal")])
+    tests = [
+        ["difference", "95% interval", "p"],
+        *(_test(row.vs_reference, row is reference) for row in rows),
+    ]
+    columns = [_names(rows), first, *map(list, zip(*tests, strict=True)), *others]
+    words = f"Each method against {reference.label}. {_paired(group)}"
+    return _of_columns("reference", _caption(group, words, rows, has_means=True), columns)
 
 
 def diseases_table(group: Group) -> Table:
-    rows = [
-        row for place, row in enumerate(group.distinct(COLUMNS), 1) if place < COLUMNS or row.is_yardstick
-    ]
-    tested = rows[0].ranks.drop_duplicates(["row", "column"]).groupby("disease").size()
+    rows = group.distinct(COLUMNS)
+    tested = rows[0].pairs.drop_duplicates(["row", "column"]).groupby("disease").size()
     tested = tested.sort_values(ascending=False, kind="stable")
-    means = [
-        pd.Series(shares(row.ranks, "local")).groupby(row.ranks["disease"].to_numpy()).mean() for row in rows
-    ]
-    columns = [tested.index, tested.tolist(), *(own[tested.index].tolist() for own in means)]
-    header = [group.manifest.sides[1], "test pairs", *map(tagged, rows)]
-    caption = _caption(group, f"Local AUC by {header[0]}", rows)
-    return Table(
-        "diseases", caption, header, [list(line) for line in zip(*columns, strict=True)], as_csv=True
-    )
+    columns: list[list[Any]] = [[group.manifest.sides[1], *tested.index], ["test pairs", *tested.tolist()]]
+    for row in rows:
+        means = pd.Series(shares(row.pairs, "local")).groupby(row.pairs["disease"].to_numpy()).mean()
+        columns.append([tagged(row), *means[tested.index].tolist()])
+    caption = _caption(group, f"Local AUC by {group.manifest.sides[1]}", rows)
+    return _of_columns("diseases", caption, columns, as_csv=True)
 
 
 def tuning_table(section: Section) -> Table:
     lines = [
-        [tagged(row), _folds_text(choice["folds"]), settings_text(choice["params"])]
+        [
+            tagged(row) + (f", seed {run.manifest.seed}" if len(section.seeds) > 1 else ""),
+            _folds_text(choice["folds"]),
+            settings_text(choice["params"]),
+        ]
         for row in section.finished
-        for choice in row.manifest.tuned
+        for run in row.runs
+        for choice in run.manifest.tuned
     ]
     caption = _caption(section, "What nested tuning chose from the training pairs alone", [])
     return Table("tuning", caption, ["predictor", "folds", "chosen"], lines, (0, 1, 2), as_csv=True)
+
+
+def inner_scores_table(section: Section) -> Table:
+    """Every setting that nested tuning tried, the best of each method first."""
+    metric, lines = section.measures.get(section.manifest.headline, section.metric), []
+    for row in section.finished:
+        choices = [choice for run in row.runs for choice in run.manifest.tuned]
+        wins, scores = Counter(settings_text(choice["params"]) for choice in choices), defaultdict(list)
+        for trial in (trial for choice in choices for trial in choice.get("tried", [])):
+            scores[settings_text(trial["params"])].append(trial["score"])
+        series = {setting: pd.Series(own, dtype=float) for setting, own in scores.items()}
+        means = pd.Series({setting: own.mean() for setting, own in series.items()}, dtype=float)
+        for setting in means.sort_values(ascending=not metric.higher_is_better, kind="stable").index:
+            value = Value(means[setting], series[setting].std())
+            lines.append([tagged(row), setting, value, len(scores[setting]), wins[setting]])
+    header = ["predictor", "setting", f"inner {name_of(metric, section)}", "times tried", "times chosen"]
+    words = "Every setting that nested tuning tried, with its mean and SD on inner folds of training pairs"
+    return Table("inner_scores", _caption(section, words, []), header, lines, (0, 1), as_csv=True)
 
 
 def unmatched_table(section: Section) -> Table:
@@ -126,8 +143,8 @@ def unmatched_table(section: Section) -> Table:
 
 def series_table(series: Series) -> Table:
     columns, axis = series_columns(series, COLUMNS), series.axis.parameter
-    values = pd.concat([series.along(line, metric)["value"] for line, metric in columns], axis=1).sort_index()
-    lines = [[value_text(x), *line] for x, line in zip(values.index, values.to_numpy().tolist(), strict=True)]
+    means = pd.concat([series.along(line, metric)["value"] for line, metric in columns], axis=1).sort_index()
+    lines = [[value_text(x), *line] for x, line in zip(means.index, means.to_numpy().tolist(), strict=True)]
     header = [axis, *(f"{tagged(*line)}: {name_of(metric, series)}" for line, metric in columns)]
     caption = _caption(series, f"Results by {axis}", [row for line, _ in columns for row in line])
     return Table("series", caption, header, lines)
@@ -141,43 +158,68 @@ def series_columns(series: Series, limit: int) -> list[tuple[list[Row], Measure]
 
 
 def series_runs_table(series: Series) -> Table:
-    axis, others = series.axis.parameter, series.shown_in("terminal")
-    header = [
-        axis,
-        "predictor",
-        name_of(series.metric, series),
-        "95% interval",
-        "vs yardstick",
-        "95% interval",
-        "p",
-    ]
-    has_seeds = "seed" not in (axis, *shared_settings(series))
-    lines = [
-        [
-            value_text(series.place(row)) + (f" seed={row.manifest.seed}" if has_seeds else ""),
-            *(
-                tagged(row),
-                row.result.value,
-                interval(row.result),
-                *_test(row.vs_yardstick, row.is_yardstick),
-            ),
-            *(row.figures[metric.name].value for metric in others),
-        ]
-        for row in series.ranked
-    ]
+    others, references = (
+        series.shown_in("terminal"),
+        [part.reference for part in series.parts if part.reference],
+    )
+    header = [series.axis.parameter, "predictor", name_of(series.metric, series), "95% interval"]
+    for name in [YARDSTICK, *(row.label for row in references[:1])]:
+        header += [f"vs {name}", "95% interval", "p"]
+    lines = []
+    for row in series.ranked:
+        first, *rest = (
+            Value(row.figures[own.name].value, row.spreads[own.name]) for own in (series.metric, *others)
+        )
+        tests = _test(row.vs_yardstick, row.is_yardstick)
+        tests += _test(row.vs_reference, row in references) if references else []
+        lines.append([value_text(series.place(row)), tagged(row), first, interval(row.result), *tests, *rest])
     header += [name_of(metric, series) for metric in others]
-    return Table("runs", _caption(series, "Every run", series.ranked), header, lines, (0, 1))
+    caption = f"{_caption(series, 'Every run', series.ranked)} {spread_key(series)}".strip()
+    return Table("runs", caption, header, lines, (1,))
 
 
-def _test(difference: Estimate, is_reference: bool) -> list[str]:
+def column_of(metric: Measure, rows: Sequence[Row]) -> list[Value]:
+    return values(
+        [row.figures[metric.name].value for row in rows],
+        [row.spreads[metric.name] for row in rows],
+        metric.sign,
+    )
+
+
+def _columns(section: Section, rows: Sequence[Row], metrics: Sequence[Measure]) -> list[list[Any]]:
+    return [[name_of(metric, section), *column_of(metric, rows)] for metric in metrics]
+
+
+def _names(rows: Sequence[Row]) -> list[Any]:
+    return ["predictor", *map(tagged, rows)]
+
+
+def _of_columns(
+    name: str,
+    caption: str,
+    columns: list[list[Any]],
+    text_columns: tuple[int, ...] = (0,),
+    as_csv: bool = False,
+) -> Table:
+    """Each column starts with its heading."""
+    header, *lines = map(list, zip(*columns, strict=True))
+    return Table(name, caption, header, lines, text_columns, as_csv)
+
+
+def _test(difference: Estimate, is_itself: bool) -> list[str]:
     cells = [number(difference.value, "+.4f"), interval(difference, "+.4f"), p_text(difference.p)]
-    return [MISSING] * 3 if is_reference else cells
+    return [MISSING] * 3 if is_itself else cells
 
 
-def _caption(section: Section, words: str, rows: Sequence[Row]) -> str:
+def _paired(group: Group) -> str:
+    seeds = f" over all {len(group.seeds)} seeds" if len(group.seeds) > 1 else ""
+    return f"Paired differences in {name_of(group.metric, group)}{seeds}, with Bonferroni's correction"
+
+
+def _caption(section: Section, words: str, rows: Sequence[Row], has_means: bool = False) -> str:
     """A table leaves the report for a paper, so it carries its own title and the key to its marks."""
-    key = mark_key(rows)
-    return f"{words}. {title(section)}." + (f" {key}." if key else "")
+    means = [spread_key(section), "The best of each column is bold."] if has_means else []
+    return " ".join(filter(None, [f"{words}. {title(section)}.", *means, mark_key(rows)]))
 
 
 def _folds_text(folds: Sequence[int]) -> str:

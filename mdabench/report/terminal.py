@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -9,26 +10,36 @@ from rich.text import Text
 
 from mdabench.analysis.labels import value_text
 from mdabench.analysis.leaderboard import Leaderboard
-from mdabench.analysis.measure import MAIN
 from mdabench.analysis.sections import Group, Row, Series
+from mdabench.analysis.statistics import Estimate
 from mdabench.data.words import counted
 from mdabench.report import wording
+from mdabench.report.across import dataset_tables
 from mdabench.report.tables import series_columns
 from mdabench.report.verdict import verdict
-from mdabench.report.wording import MISSING, interval, name_of, number, tagged
+from mdabench.report.wording import MISSING, PLUS_MINUS, YARDSTICK, interval, name_of, number, tagged
 
 ROWS = 10
 LINES = 4
 ROOMY = 110
-CLEAR = "* differs clearly from the yardstick (corrected p < 0.05)"
+CLEAR = "* a clear difference (corrected p < 0.05)"
 
 
 def print_leaderboard(board: Leaderboard, console: Console) -> None:
     printed: set[str] = set()
+
+    def remark_once(*lines: str) -> None:
+        for line in lines:
+            if line and line not in printed:
+                console.print(plain_text(line, "dim"))
+            printed.add(line)
+
     for section in board.sections:
         console.print()
         console.print(plain_text(wording.title(section), "bold"))
         console.print(plain_text(wording.facts(section), "dim"))
+        if meaning := wording.definition(section.metric, section):
+            remark_once(f"{name_of(section.metric, section)}: {meaning}")
         table, shown = (
             _series_table(section) if isinstance(section, Series) else _group_table(section, console.width)
         )
@@ -36,14 +47,14 @@ def print_leaderboard(board: Leaderboard, console: Console) -> None:
             console.print(table)
         if hidden := len(section.finished) - len(shown):
             console.print(plain_text(f"leaderboard.csv has {counted(hidden, 'more run')}.", "dim"))
-        key = [CLEAR] if any(row.vs_yardstick.is_clear for row in shown) else []
-        key += [
-            f"{mark.letter} {mark.words}: {mark.meaning}" for mark in wording.marks_of(shown) if mark.letter
-        ]
-        for line in [*key, *wording.notes(section)]:
-            if line not in printed:
-                console.print(plain_text(line, "dim"))
-            printed.add(line)
+        if any(row.vs_yardstick.is_clear or row.vs_reference.is_clear for row in shown):
+            remark_once(CLEAR)
+        if isinstance(section, Group) and len(section.seeds) > 1:
+            remark_once(wording.spread_key(section))
+        marks = [mark for mark in wording.marks_of(shown) if mark.place != "title"]
+        remark_once(
+            *(f"{wording.marked(mark, shown)}: {mark.meaning}" for mark in marks), *wording.notes(section)
+        )
         failures = wording.failures(section)
         for failure in failures[:ROWS]:
             console.print(plain_text(failure, "red"), soft_wrap=True)  # a path in it must stay whole
@@ -52,30 +63,56 @@ def print_leaderboard(board: Leaderboard, console: Console) -> None:
         words = verdict(section)
         console.print()
         console.print(plain_text(words.headline, "bold"), plain_text(words.detail))
+    for across in dataset_tables(board.sections):
+        ranks = (
+            f"{line[0].text} {line[-1].text}" for line in across.cells[:ROWS] if line[-1].text != MISSING
+        )
+        console.print()
+        console.print(plain_text(f"Mean rank across datasets (tables/{across.name}.md): {', '.join(ranks)}."))
 
 
 def _group_table(group: Group, width: int) -> tuple[Table, list[Row]]:
     shown = group.featured(ROWS) or group.finished[:ROWS]
-    others = group.shown_in(*MAIN) if width >= ROOMY else group.shown_in("terminal")
-    names = [name_of(metric, group) for metric in (group.metric, *others)]
+    others = group.shown_in("terminal")
+    headings = [name_of(group.metric, group), "95% interval", f"vs {YARDSTICK}"]
+    headings += ["vs reference"] if group.reference else []
+    if group.reference and width < ROOMY:
+        others = others[-1:]
     table = _table()
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("predictor", overflow="fold")
-    for heading in (names[0], "95% interval", "vs yardstick", *names[1:], "secs"):
+    for heading in (*headings, *(name_of(metric, group) for metric in others), "secs"):
         table.add_column(Text("\n").join(map(plain_text, heading.split())), justify="right", no_wrap=True)
     for row in shown:
-        gain = MISSING if row.is_yardstick else number(row.vs_yardstick.value, "+.4f")
+        first, *rest = (_mean(row, metric.name, len(group.seeds) > 1) for metric in (group.metric, *others))
+        texts = [_bare(interval(row.result, joint="-")), _gain(row.vs_yardstick, row.is_yardstick)]
+        texts += [_gain(row.vs_reference, row is group.reference)] if group.reference else []
+        seconds = number(row.seconds, ".1f" if row.seconds < 100 else ".0f")
         cells = [
-            number(row.rank, "d"),
-            tagged(row),
-            number(row.result.value),
-            re.sub(r"\b0\.", ".", interval(row.result, joint="-")),
-            gain + ("*" if row.vs_yardstick.is_clear else " "),
-            *(number(row.figures[metric.name].value) for metric in others),
-            number(row.manifest.seconds, ".1f" if row.manifest.seconds < 100 else ".0f"),
+            *map(plain_text, (number(row.rank, "d"), tagged(row))),
+            first,
+            *map(plain_text, texts),
+            *rest,
         ]
-        table.add_row(*map(plain_text, cells), style="cyan" if row.is_yardstick else None)
+        table.add_row(*cells, plain_text(seconds), style="cyan" if row.is_yardstick else None)
     return table, shown
+
+
+def _mean(row: Row, metric: str, with_spread: bool) -> Text:
+    text, spread = plain_text(number(row.figures[metric].value)), row.spreads[metric]
+    if with_spread and pd.notna(spread):
+        text.append(f"\n{PLUS_MINUS.strip()}{_bare(number(spread))}", "dim")
+    return text
+
+
+def _gain(difference: Estimate, is_itself: bool) -> str:
+    return (MISSING if is_itself else number(difference.value, "+.4f")) + (
+        "*" if difference.is_clear else " "
+    )
+
+
+def _bare(numbers: str) -> str:
+    return re.sub(r"\b0\.", ".", numbers)
 
 
 def _series_table(series: Series) -> tuple[Table, list[Row]]:

@@ -1,21 +1,25 @@
 """How sections, rows and numbers are written for a reader."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
-from mdabench.analysis.labels import changed_params, settings_text, split_settings
+from mdabench.analysis.grouping import grouped
+from mdabench.analysis.labels import changed_params, settings_text, without_none
 from mdabench.analysis.marks import Mark, in_order
 from mdabench.analysis.measure import Measure
-from mdabench.analysis.sections import Row, Section, Series, grouped
+from mdabench.analysis.sections import Row, Section, Series
 from mdabench.analysis.statistics import Estimate
 from mdabench.core.attribute import Origin
 from mdabench.data.words import counted, reworded
 from mdabench.ranks import prevalence
-from mdabench.run.record import Manifest
+from mdabench.run.record import Manifest, Run
 
 MISSING = "\N{EN DASH}"
+PLUS_MINUS = " \N{PLUS-MINUS SIGN} "
+YARDSTICK = "popularity"
 DOT = " \N{MIDDLE DOT} "
 _ORIGINS = {
     "independent": "is independent of the pairs",
@@ -46,19 +50,57 @@ def marks_of(rows: Sequence[Row]) -> list[Mark]:
     return in_order({mark for row in rows for mark in row.marks})
 
 
-def letters(rows: Sequence[Row]) -> str:
-    """What follows a name or a figure: a letter for each mark that any of these runs has."""
-    found = "".join(mark.letter for mark in marks_of(rows))
-    return f" [{found}]" if found else ""
+def tags(rows: Sequence[Row]) -> str:
+    """What follows a name or a figure: the marks of these runs that change how it must be read."""
+    found = ", ".join(mark.words for mark in marks_of(rows) if mark.place == "name")
+    return f" ({found})" if found else ""
 
 
 def tagged(*rows: Row) -> str:
     """The label that some runs share, with their marks."""
-    return rows[0].label + letters(rows)
+    return rows[0].label + tags(rows)
+
+
+def marked(mark: Mark, rows: Sequence[Row]) -> str:
+    """A mark's words, and who has it if it does not stand beside their names."""
+    if mark.place != "key":
+        return mark.words
+    holders: list[str] = []
+    for siblings in grouped(rows, lambda row: row.manifest.predictor):
+        have = {row.label for row in siblings if mark in row.marks}
+        name = siblings[0].manifest.predictor
+        if len(have) < 2:
+            holders += have
+        elif all(mark in row.marks for row in siblings):
+            holders.append(name)
+        else:
+            holders.append(f"{len(have)} settings of {name}")
+    return f"{mark.words} ({', '.join(holders)})"
 
 
 def mark_key(rows: Sequence[Row]) -> str:
-    return "; ".join(f"{mark.letter}: {mark.words}" for mark in marks_of(rows) if mark.letter)
+    found = "; ".join(marked(mark, rows) for mark in marks_of(rows) if mark.place == "key")
+    return f"Marks: {found}." if found else ""
+
+
+def spread_key(section: Section) -> str:
+    if len(section.seeds) > 1:
+        return f"Mean{PLUS_MINUS}SD over {len(section.seeds)} seeds."
+    has_repeats = any(pd.notna(row.spreads[section.metric.name]) for row in section.rows)
+    return f"Mean{PLUS_MINUS}SD over the repeats of the split." if has_repeats else ""
+
+
+def definition(metric: Measure, section: Section) -> str:
+    return reworded(metric.definition, section.manifest.sides)
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"\s", " ", re.sub(r"\n+", "; ", text))
+
+
+def protocol_text(section: Section) -> str:
+    m = section.manifest
+    return m.protocol + (f" (sample of {m.sample:,} folds)" if m.sample else "")
 
 
 def title(section: Section) -> str:
@@ -66,7 +108,7 @@ def title(section: Section) -> str:
     presets = {row.manifest.similarity for row in section.rows if not row.is_yardstick}
     parts = [
         m.dataset + (" (simulated data)" if m.simulated else ""),
-        m.protocol + (f" (sample of {m.sample:,} folds)" if m.sample else ""),
+        protocol_text(section),
         (presets.pop() if len(presets) == 1 else "") + (" (leaky)" if section.leaky else ""),
     ]
     if isinstance(section, Series):
@@ -75,28 +117,65 @@ def title(section: Section) -> str:
 
 
 def shared_settings(section: Section) -> dict[str, Any]:
-    """The options of the protocol that all rows share."""
-    return _common([split_settings(row.manifest) for row in section.rows])
+    """The options of the protocol that all rows share, and the seeds."""
+    options = _common([without_none(row.manifest.protocol_params) for row in section.rows])
+    return options | {"seed": ",".join(map(str, section.seeds))}
 
 
 def facts(section: Section) -> str:
     m = section.manifest
     size = f"{counted(m.mirnas, m.sides[0])} \N{MULTIPLICATION SIGN} {counted(m.diseases, m.sides[1])}"
-    text = f"{size}, {m.pairs:,} known pairs"
-    if len({len(row.ranks) for row in section.finished}) == 1:
-        ranks = section.finished[0].ranks
-        text += f"; {counted(len(ranks), 'test pair')}, prevalence {prevalence(ranks):.3g}"
     dataset = {f"dataset.{name}": value for name, value in m.dataset_params.items()}
-    return f"{text}; {settings_text(dataset | shared_settings(section))}".rstrip("; ")
+    text = f"{size}, {m.pairs:,} known pairs; {settings_text(dataset | shared_settings(section))}."
+    return f"{text} {_counts(section)}" if section.finished and not isinstance(section, Series) else text
+
+
+def setting(section: Section) -> str:
+    """What the words of the title mean."""
+    m = section.manifest
+    found = [f"{m.protocol}: {reworded(m.protocol_description, m.sides)}"] if m.protocol_description else []
+    for own in (row.manifest for row in section.rows if not row.is_yardstick):
+        found.append(
+            f"{own.similarity}: the methods are offered {own.mirna_similarity} similarity for {m.sides[0]}s "
+            f"and {own.disease_similarity} similarity for {m.sides[1]}s."
+        )
+    return " ".join(dict.fromkeys(found))
+
+
+def _counts(section: Section) -> str:
+    """For one seed, on average."""
+    row, scope = section.finished[0], section.metric.scope
+    pairs, warm_pairs = (round(count / len(row.runs)) for count in (len(row.pairs), row.warm_pairs))
+    candidates = row.candidates("global")
+    text = (
+        f"{counted(pairs, 'test pair')} (hidden from the methods) against "
+        f"{counted(candidates, 'candidate')} (pairs not known), "
+        f"at a prevalence (share of test pairs) of {prevalence(row.tables[0]):.3g}."
+    )
+    if scope == "warm":
+        text += (
+            f" Excluded from {name_of(section.metric, section)}: {counted(pairs - warm_pairs, 'test pair')} "
+            f"and {counted(candidates - row.candidates(scope), 'other cell')}."
+        )
+    return text
+
+
+def made(runs: Sequence[Run]) -> str:
+    """When the runs finished, and under which versions."""
+    days = sorted({run.manifest.finished[:10] for run in runs if run.manifest.finished})
+    versions = sorted({run.manifest.versions.get("mdabench", "") for run in runs} - {""})
+    when = f"Run on {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else "Run"
+    return f"{when} with mdabench {' and '.join(versions)}".strip() + "."
 
 
 def notes(section: Section) -> list[str]:
     """What the data, the split and the methods have to say, each thing once."""
-    found = [note for row in section.rows for note in row.manifest.notes]
+    manifests = [run.manifest for run in dict.fromkeys(run for row in section.rows for run in row.runs)]
+    found = [note for m in manifests for note in m.notes]
     if section.manifest.local_side == "mirna" and Mark.TIED in marks_of(section.rows):
         tie = "A miRNA with no training pairs is reached only by a similarity or features that need no pairs."
         found.append(reworded(tie, section.manifest.sides))
-    for siblings in grouped((row.manifest for row in section.rows), lambda m: m.predictor):
+    for siblings in grouped(manifests, lambda m: m.predictor):
         name = siblings[0].predictor
         if fixed := _common(list(map(changed_params, siblings))):
             found.append(f"{name} ran with {settings_text(fixed)}.")
@@ -104,9 +183,7 @@ def notes(section: Section) -> list[str]:
             found.append(
                 f"{name} warned in {counted(sum(m.warnings.get(text, 0) for m in siblings), 'fit')}: {text}"
             )
-    found += [
-        text for origin, text in readings([row.manifest for row in section.rows]) if origin != "independent"
-    ]
+    found += [text for origin, text in readings(manifests) if origin != "independent"]
     if isinstance(section, Series) and section.axis.note:
         found.append(section.axis.note)
     return list(dict.fromkeys(found))
@@ -124,7 +201,9 @@ def readings(manifests: Sequence[Manifest]) -> Iterator[tuple[Origin, str]]:
 
 
 def failures(section: Section) -> list[str]:
-    texts = [(row.label, row.manifest.status) for row in section.rows if row.run.ranks is None]
+    texts = [
+        (row.label, run.manifest.status) for row in section.rows for run in row.runs if run.ranks is None
+    ]
     found = [why if why.startswith(name) else f"{name}: {why}" for name, why in texts]
     return list(dict.fromkeys(found + [own.failure for own in section.measures.values() if own.failure]))
 

@@ -7,7 +7,7 @@ from mdabench.ranks import mean, shares
 
 
 class GlobalAuc(Metric):
-    """The mean rank share of the test pairs among all candidates."""
+    """The chance that a test pair scores higher than a candidate: 0.5 for guessing, 1 at best."""
 
     title = "global AUC"
     chance = 0.5
@@ -17,21 +17,24 @@ class GlobalAuc(Metric):
 
 
 class WarmAuc(GlobalAuc):
-    """The mean rank share among cells whose miRNA and disease both keep a training pair."""
+    """The chance that a test pair scores higher than a candidate (0.5 for guessing, 1 at best), counting only
+    warm cells: those whose miRNA and disease both keep a training pair, and that are not known under a
+    synonym. An empty row or column would give a test pair away."""
 
     title = "warm AUC"
     scope = "warm"
 
 
 class LocalAuc(GlobalAuc):
-    """The mean rank share within the pair's disease, or its miRNA where miRNAs are hidden whole."""
+    """The chance that a test pair scores higher than a candidate of the same disease, or of the same miRNA
+    where miRNAs are hidden whole."""
 
     title = "local AUC"
     scope = "local"
 
 
 class PooledAuc(GlobalAuc):
-    """The mean rank share among the candidates as scored by the fit on all pairs."""
+    """Global AUC, with the candidates scored by the fit on all pairs and each test pair by its own fit."""
 
     title = "pooled AUC"
     shown_in = "leaderboard"
@@ -41,7 +44,8 @@ class PooledAuc(GlobalAuc):
 
 
 class DegreeMatchedAuc(GlobalAuc):
-    """Global AUC with each candidate weighted by (miRNA degree + 1)(disease degree + 1)."""
+    """Global AUC against candidates that are about as well studied as the test pairs: each is weighted by
+    (miRNA degree + 1)(disease degree + 1), a degree being a number of training pairs."""
 
     title = "degree-matched AUC"
     shown_in = "leaderboard"

@@ -19,7 +19,7 @@ class TiedShare(Metric):
 
 
 class LocalTiedShare(TiedShare):
-    """The same among the candidates of its disease."""
+    """The mean share of its disease's candidates that tie with a test pair."""
 
     title = "local tied share"
     scope = "local"
@@ -53,11 +53,12 @@ class _ByDegree(Metric):
 
 
 def _by_degree(side: Side, degrees: str) -> type:
-    words = f"{NOUNS[side]} degree {degrees.replace('_up', '+').replace('_', '-')}"
+    pairs = degrees.replace("_up", " or more").replace("_", " to ")
+    words = f"{NOUNS[side]} degree {pairs}"
     declared = {
         "name": f"auc_{side}_degree_{degrees}",
         "title": f"AUC, {words}",
-        "__doc__": f"Global AUC at {words}.",
+        "__doc__": f"Global AUC of the test pairs whose {NOUNS[side]} has {pairs} training pairs.",
     }
     shown_in = "details" if degrees == "0" else "csv"
     return type(

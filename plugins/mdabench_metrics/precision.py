@@ -16,7 +16,8 @@ from mdabench.ranks import (
 
 
 class Ap(Metric):
-    """Average precision, among all candidates."""
+    """Average precision: the share of test pairs among all that scores at least as high as a test pair, on
+    average. Guessing earns the prevalence, the share of test pairs among test pairs and candidates."""
 
     title = "AP"
 
@@ -69,7 +70,7 @@ class RecallTop20(Metric):
 
 
 class RecallTop50(RecallTop20):
-    """The same among the first 50."""
+    """The share of test pairs among the first 50 of their disease, with ties drawn by lot."""
 
     name, title, top = "recall_top_50", "recall in top 50", 50
 

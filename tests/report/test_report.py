@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 
 import numpy as np
@@ -10,6 +11,7 @@ from rich.console import Console
 from helpers import board_of, table_of
 from mdabench.core.plugins import Published
 from mdabench.report.csv_text import write_csv
+from mdabench.report.figures import pictures
 from mdabench.report.files import write_report
 from mdabench.report.published import published_table
 from mdabench.report.terminal import print_leaderboard
@@ -59,7 +61,7 @@ def out(awkward_runs, tmp_path_factory):
 
 def test_every_figure_is_saved_as_png_and_pdf(out):
     names = ["roc", "roc_local", "precision_recall", "differences", "degree_mirna", "degree_disease", "time"]
-    for name in names:
+    for name in ["roc_warm", *names]:
         assert (out / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
         assert (out / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
     assert len(list(out.glob("figures/sweep_*.png"))) == 1
@@ -72,11 +74,11 @@ def test_names_stay_text_in_csv_latex_and_markdown(out):
     latex, markdown = ((out / "tables" / f"diseases.{suffix}").read_text() for suffix in ("tex", "md"))
     for text in (
         r"50\%\_\& &",
-        r"\textless{}script",
         r"\$\textbackslash{}nosuch\$ &",
         r"{[}red{]}a\textbar{}b",
     ):
         assert f"\n{text}" in latex
+    assert r"\textless{}script" in latex
     for text in (r"50%\_&amp; |", "&lt;script&gt;", r"\$\\nosuch\$ |", r"\[red\]a\|b |"):
         assert f"\n| {text}" in markdown
 
@@ -112,9 +114,9 @@ def test_a_browser_opens_it_offline_at_any_width(out):
         assert [url for url in requests if not url.startswith("data:")] == [address]
         assert page.title().startswith("mdabench")
         assert page.locator("script").count() == 0
-        assert "beats counting links" in page.locator("p").first.inner_text()
+        assert "beats popularity" in page.locator(".headline").inner_text()
         assert set(NAMES) <= set(page.locator("td").all_inner_texts())
-        assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 8
+        assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 9
         for width in (1280, 360):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -136,13 +138,17 @@ def test_a_new_report_removes_the_last_ones_files_and_none_of_the_users(out, tmp
         path.write_text("mine")
     written = write([make_run("broken", status="it raised")], tmp_path)
     assert set(tmp_path.glob("*/*")) == users
-    assert [path.name for path in written] == ["leaderboard.csv", "report.html"]
+    assert [path.name for path in written] == ["leaderboard.csv", "summary.csv", "report.html"]
     assert "No run finished" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize(
     ("skill", "words"),
-    [(1, "a leads, and beats counting links by 0.1"), (0.09, "could be noise"), (-1, "No method beats")],
+    [
+        (1, "beats popularity, which only counts links, by 0.1"),
+        (0.09, "could be noise"),
+        (-1, "No method beats"),
+    ],
 )
 def test_the_verdict_says_whether_a_gain_is_real(make_run, skill, words):
     (found,) = verdicts(make_run("popularity"), make_run("a", skill))
@@ -153,7 +159,7 @@ def test_a_leaky_winner_does_not_lead_the_verdict(make_run):
     leaky = [make_run("a", 3, inputs="leaky", similarity="published")]
     first, second = verdicts(*leaky, make_run("popularity"), make_run("a", -1))
     assert first.headline.startswith("No method beats")
-    assert second.headline.startswith("Leaky inputs. a leads")
+    assert second.headline.startswith("With leaky inputs: a leads")
 
 
 @pytest.mark.filterwarnings("error")
@@ -171,14 +177,9 @@ def test_tiny_data_gets_a_verdict_that_claims_nothing(make_run, known, protocol)
 def test_a_learning_curve_is_one_section(make_run, tmp_path):
     splits = [Holdout(fraction, repeats=2) for fraction in (0.8, 0.2, 0.5)]
     runs = [make_run(name, 1, protocol=split) for split in splits for name in ("popularity", "a")]
-    assert "a clearly beats counting links on warm AUC at 3 of 3 points" in printed(runs)
+    assert "only counts links, in warm AUC at 3 of 3 points" in " ".join(printed(runs).split())
     figures = {path.stem for path in write(runs, tmp_path) if path.suffix == ".png"}
-    assert figures == {"learning_curve", "learning_curve_global", "roc"}
-
-
-def test_a_sweep_of_seeds_is_one_section(make_run):
-    (found,) = verdicts(*(make_run(name, -1, seed=seed) for seed in range(3) for name in ("popularity", "a")))
-    assert "clearly behind counting links at 3 of 3 seeds" in found.detail
+    assert figures == {"learning_curve", "learning_curve_global", "roc_warm"}
 
 
 def test_a_series_compares_methods_on_shared_splits_only(make_run):
@@ -189,13 +190,13 @@ def test_a_series_compares_methods_on_shared_splits_only(make_run):
     assert means["some"] > means["all"]
     (found,) = verdicts(*runs, rank_by="global_auc")
     assert found.headline.startswith("all ")
-    assert "On the 1 split that all methods share" in found.detail
+    assert "On the 1 split that all methods share" in found.evidence
     (found,) = verdicts(*runs, make_run("other", protocol=hard[0]))
     assert found.headline == "The methods share no split, so none can be said to lead."
 
 
 def test_the_verdict_says_when_no_test_could_run(make_run):
-    runs = [make_run(name, 1, seed=seed) for seed in range(3) for name in ("popularity", "a")]
+    runs = [make_run(name, 1, protocol=Holdout(x)) for x in (0.5, 0.8) for name in ("popularity", "a")]
     assert "No test could run" in verdicts(*runs, rank_by="ap")[0].headline
     assert "no test could run" in verdicts(*runs[:2], rank_by="ap")[0].headline
 
@@ -203,6 +204,48 @@ def test_the_verdict_says_when_no_test_could_run(make_run):
 def test_the_first_sentence_names_unverified_inputs(make_run):
     (found,) = verdicts(make_run("popularity"), make_run("a", 1), make_run("b", -1, inputs="unverified"))
     assert found.headline.startswith("With unverified inputs to b: a leads")
+
+
+def test_a_stand_in_decides_no_verdict_and_no_published_figure(make_run):
+    runs = [
+        make_run("popularity"),
+        make_run("a", -1),
+        make_run("b", 2, stand_in=True, published=[Published(0.9)]),
+    ]
+    (found,) = verdicts(*runs)
+    assert found.headline.startswith("The stand-in method aside, no method beats")
+    assert "b (stand-in)" in printed(runs)
+    assert not published_table(board_of(runs)).rows
+
+
+def test_the_terminal_ends_with_two_sentences_and_marks_in_words(make_run):
+    runs = [make_run("popularity"), make_run("a", 1, tuned_on_dataset=True), make_run("b", external=True)]
+    text = printed(runs)
+    assert "tuned here (a): its defaults" in text
+    assert "b (external)" in text
+    assert len(re.findall(r"\.(?:\s|$)", text.split("\n\n")[-1])) == 2
+
+
+def test_each_term_is_defined_where_it_first_stands(out):
+    text = re.sub(r"<(style|title)>.*?</\1>|<[^>]+>", "", (out / "report.html").read_text(), flags=re.DOTALL)
+    for term, start in [("warm AUC", ": The chance"), ("popularity", " is the method to beat")]:
+        assert text.partition(term)[2].startswith(start)
+    assert "degree-matched AUC: Global AUC against" in text
+
+
+def test_the_first_curve_is_that_of_the_metric_that_ranks(make_run):
+    runs = [make_run("popularity"), make_run("a", 1)]
+    for metric in ("warm_auc", "local_auc"):
+        (group,) = board_of(runs, metric).sections
+        assert pictures(group).main[0].title == f"ROC curve of {group.metric.title}"
+
+
+def test_the_report_shows_the_command_date_and_version(make_run, tmp_path):
+    run = make_run("a", finished="2030-05-06T07:08:09", versions={"mdabench": "9.9"})
+    write_report(board_of([run]), tmp_path, ["mdabench compare 'x=<b>'"])
+    html = (tmp_path / "report.html").read_text()
+    assert "<code>mdabench compare &#39;x=&lt;b&gt;&#39;</code>" in html
+    assert "Run on 2030-05-06 with mdabench 9.9." in html
 
 
 def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
@@ -232,6 +275,8 @@ def test_published_figures_stand_beside_full_and_sampled_measurements(make_run):
     ]
     auc = [f"{table_of([run])['global_auc'].item():.4f}" for run in runs]
     fast, slow = (row[2:] for row in published_table(board_of(runs)).rows)
-    assert fast == ["0.9174", f"{auc[0]} [L]", auc[1]]
+    assert fast == ["0.9174", f"{auc[0]} (leaky)", auc[1]]
+    unverified = make_run("fast", 0.5, protocol=Loocv(), inputs="unverified", **quoted)
+    assert published_table(board_of([unverified])).rows[0][-1] == f"{auc[1]} (unverified)"
     assert slow[:2] == ["0.9174", "not run"]
     assert slow[2].startswith(f"{auc[2]}\nsample=40; 95% interval 0.")

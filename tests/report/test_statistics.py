@@ -30,6 +30,30 @@ def test_equal_methods_raise_a_false_alarm_about_one_time_in_twenty(pairs, mirna
     assert 0.03 <= alarm_rate(pairs, mirna=mirna, disease=disease) <= 0.07
 
 
+def alarm_rate_over_seeds(pairs, seeds, lasting, luck, *, knows_seeds=True):
+    """Equal methods differ by fresh noise, by effects that last over the seeds, and by a whole run's luck."""
+    rng, (rows, columns), alarms = np.random.default_rng(1), pairs, []
+    bootstrap = Bootstrap(*np.tile(pairs, seeds), np.repeat(range(seeds), len(rows)) if knows_seeds else None)
+    for _ in range(800):
+        by_name = (rng.normal(size=150)[rows] + rng.normal(size=100)[columns]) / 2
+        values = lasting * (by_name + rng.normal(size=len(rows))) + rng.normal(size=(seeds, len(rows)))
+        values += luck * rng.normal(size=(seeds, 1))
+        alarms.append(bootstrap.test(bootstrap.resample(values.ravel())).is_clear)
+    return np.mean(alarms)
+
+
+@pytest.mark.parametrize("seeds", [3, 5])
+@pytest.mark.parametrize(("lasting", "luck"), [(0, 0), (1, 0), (0, 0.3), (1, 0.15)])
+def test_the_test_over_seeds_raises_about_as_many_false_alarms(pairs, seeds, lasting, luck):
+    assert 0.02 <= alarm_rate_over_seeds(pairs, seeds, lasting, luck) <= 0.07
+
+
+def test_the_manuals_worst_case_of_luck_that_few_seeds_can_miss(pairs):
+    assert alarm_rate_over_seeds(pairs, 3, 0, 0.06) == pytest.approx(0.11, abs=0.015)
+    assert alarm_rate_over_seeds(pairs, 5, 0, 0.06) == pytest.approx(0.08, abs=0.015)
+    assert alarm_rate_over_seeds(pairs, 3, 0, 0.06, knows_seeds=False) > 0.35
+
+
 def test_a_real_gain_is_found(pairs):
     # A test that knew the variance would find a gain of 3.5 standard errors 94% of the time.
     assert alarm_rate(pairs, gain=3.5 / np.sqrt(len(pairs[0])), trials=300) > 0.85

@@ -1,22 +1,58 @@
 """The report's figures. Importing this package loads matplotlib."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import matplotlib.style
 
 from mdabench.analysis.sections import Group, Series
 from mdabench.report.figures.canvas import STYLE, Picture
-from mdabench.report.figures.comparison import comparison_pictures, roc
+from mdabench.report.figures.comparison import (
+    differences,
+    further_pictures,
+    precision_recall,
+    result_and_time,
+    roc,
+)
 from mdabench.report.figures.sweeps import series_picture, sweep_pictures
+from mdabench.report.figures.training import training_pictures
 
-__all__ = ["Picture", "pictures"]
+
+@dataclass(frozen=True)
+class Pictures:
+    """Those of one section, by their place in the report."""
+
+    swept: Sequence[Picture] = ()
+    main: Sequence[Picture] = ()
+    differences: Sequence[Picture] = ()
+    training: Sequence[Picture] = ()
+    further: Sequence[Picture] = ()
+
+    @property
+    def every(self) -> list[Picture]:
+        return [picture for place in vars(self).values() for picture in place]
 
 
-def pictures(section: Group | Series) -> tuple[list[Picture], list[Picture]]:
-    """The figures of what was swept, which go first, and the others."""
+def pictures(section: Group | Series) -> Pictures:
     if not section.ranked:
-        return [], []
+        return Pictures()
     with matplotlib.style.context(["default", STYLE]):
         if isinstance(section, Group):
-            return list(sweep_pictures(section)), comparison_pictures(section)
+            return Pictures(
+                swept=list(sweep_pictures(section)),
+                main=[
+                    roc(section, section.metric.scope),
+                    precision_recall(section),
+                    result_and_time(section),
+                ],
+                differences=differences(section),
+                training=list(training_pictures(section)),
+                further=further_pictures(section),
+            )
         last = next(part for part in reversed(section.parts) if part.ranked)
         at = f"{section.axis.parameter}={section.place(last.rows[0])}"
-        return [series_picture(section, metric) for metric in section.metrics], [roc(last, "global", at)]
+        return Pictures(
+            swept=[series_picture(section, metric) for metric in section.metrics],
+            main=[roc(last, section.metric.scope, at)],
+            training=list(training_pictures(last, f" It is the split of {at}.")),
+        )

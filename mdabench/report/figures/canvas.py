@@ -25,6 +25,7 @@ STYLE: dict[str, Any] = {
     "axes.formatter.useoffset": False,
     "grid.color": "#eceef1",
     "xtick.major.size": 0,
+    "xtick.major.pad": 7,  # clears the lowest label of the other axis
     "ytick.major.size": 0,
     "legend.frameon": False,
     "legend.fontsize": 8,
@@ -65,8 +66,13 @@ def looks(rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 
 def shortened(text: str, width: int) -> str:
-    """Cut in the middle, so that the marks at the end stay."""
+    """Cut in the middle: settings differ at the end."""
     return text if len(text) <= width else f"{text[: width - 13]}\N{HORIZONTAL ELLIPSIS}{text[-12:]}"
+
+
+def named(*rows: Row) -> str:
+    """A label short enough for a figure, with all of its marks."""
+    return shortened(rows[0].label, 48) + wording.tags(rows)
 
 
 class Canvas:
@@ -84,7 +90,7 @@ class Canvas:
         if look is CROWD_LOOK:
             self.crowd.append(line)
         else:
-            self.legend.append((line, shortened(name, 58)))
+            self.legend.append((line, textwrap.fill(name, 54)))
 
     def finish(
         self,
@@ -98,10 +104,11 @@ class Canvas:
         below: float = BELOW,
     ) -> Picture:
         legend = self.legend + [(line, f"{len(self.crowd)} more") for line in self.crowd[:1]]
-        columns = 2 if all(len(text) <= 24 for _, text in legend) else 1
-        key = textwrap.wrap(wording.mark_key(rows), 72)
+        columns = 2 if all(len(text) <= 22 for _, text in legend) else 1
+        lines = sum(text.count("\n") + 1 for _, text in legend)
+        key = textwrap.wrap(wording.mark_key(rows), 70)
         foot = LINE * (len(key) + 0.5)
-        bottom = foot + LINE * -(-len(legend) // columns) + below
+        bottom = foot + LINE * -(-lines // columns) + below
         total = bottom + height + ABOVE
         figure, inches = self.figure, self.figure.dpi_scale_trans
         figure.set_size_inches(WIDTH, total)

@@ -1,15 +1,17 @@
 """Figures of sweeps: sensitivity curves, heat maps and learning curves."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from mdabench.analysis.grouping import grouped
 from mdabench.analysis.labels import differences, settings, settings_text, value_text
 from mdabench.analysis.marks import Mark
 from mdabench.analysis.measure import Measure
-from mdabench.analysis.sections import Group, Row, Series, grouped
+from mdabench.analysis.sections import Group, Row, Series
 from mdabench.report.figures.canvas import (
     COLOURS,
     CROWD_LOOK,
@@ -17,9 +19,10 @@ from mdabench.report.figures.canvas import (
     Canvas,
     Picture,
     looks,
+    named,
     shortened,
 )
-from mdabench.report.wording import letters, name_of, tagged
+from mdabench.report.wording import name_of, tags
 
 LINES = 21
 TICKS = 12
@@ -32,7 +35,7 @@ def series_picture(series: Series, metric: Measure) -> Picture:
     canvas = Canvas(series, title, axis.label or axis.parameter, name_of(metric, series))
     for line, look in zip(lines, looks([line[0] for line in lines]), strict=True):
         points = series.along(line, metric)
-        canvas.plot(points.index, points["value"], tagged(*line), look)
+        canvas.plot(points.index, points["value"], named(*line), look)
         if look is not CROWD_LOOK:
             canvas.axes.fill_between(
                 points.index, points["low"], points["high"], color=look["color"], alpha=0.1, linewidth=0
@@ -50,7 +53,7 @@ def sweep_pictures(group: Group) -> Iterator[Picture]:
     for runs in grouped(group.ranked, lambda row: (row.manifest.predictor, row.manifest.tune)):
         points = {row: settings(row.manifest) for row in runs}
         varied = differences(list(points.values()))
-        if not set(varied) - {"similarity", "seed"}:
+        if not set(varied) - {"similarity"}:
             continue
         levels = [_levels(points, name) for name in varied]
         if len(varied) == 2 and len(runs) > 0.75 * len(levels[0]) * len(levels[1]):
@@ -78,7 +81,7 @@ def _sensitivity(group: Group, points: dict[Row, dict[str, Any]], name: str, hel
     canvas.plot(
         x,
         [row.result.value for row in rows],
-        predictor + letters(rows),
+        predictor + tags(rows),
         LOOK,
         markersize=4.5 if len(x) < 40 else 0,
     )
@@ -110,7 +113,7 @@ def _heat_map(
     predictor = best.manifest.predictor
     canvas = Canvas(
         group,
-        f"{predictor}{letters(list(points))}: {name_of(group.metric, group)}",
+        f"{predictor}{tags(list(points))}: {name_of(group.metric, group)}",
         *(_with_ties(points, name) for name in names),
     )
     axes = canvas.axes
@@ -138,9 +141,9 @@ def _heat_map(
     _ticks(axes.yaxis, levels[1], turn=False)
     caption = "One cell for each run."
     caption += "".join(
-        f" For group, {e.label} has {e.result.value:.4f}." for e in group.ranked if e.is_yardstick
+        f" For comparison, {e.label} has {e.result.value:.4f}." for e in group.ranked if e.is_yardstick
     )
-    left = 0.4 + 0.075 * min(max(map(len, levels[1])), 14)
+    left = 0.4 + 0.075 * max(len(label.get_text()) for label in axes.get_yticklabels())
     return canvas.finish(_stem(best), caption, list(points), left=left, right=0.7, below=below)
 
 
@@ -166,9 +169,11 @@ def _levels(points: dict[Row, dict[str, Any]], name: str) -> list[str]:
 def _ticks(axis: Any, levels: Sequence[str], turn: bool) -> float:
     """Labels an axis with its levels, and returns the inches that they need beneath it."""
     step = -(-len(levels) // TICKS)
-    texts = [shortened(level, 14) for level in levels[::step]]
+    rounded = [re.sub(r"(\.0*[1-9]\d\d)\d+", "\\1\N{HORIZONTAL ELLIPSIS}", level) for level in levels]
+    texts = [
+        shortened(text, 18) for text in (rounded if len(set(rounded)) == len(levels) else levels)[::step]
+    ]
     longest = max(map(len, texts))
-    turned = turn and longest * len(texts) > 34
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if turned else {}
-    axis.set_ticks(range(0, len(levels), step), texts, size=8, **slant)
-    return 0.5 + (0.045 * longest if turned else 0)
+    turned = turn and (longest + 1) * len(texts) > 36
+    axis.set_ticks(range(0, len(levels), step), texts, size=8, rotation=90 if turned else 0)
+    return 0.5 + (0.07 * longest if turned else 0)
