@@ -49,4 +49,6 @@ def _describe(error: BaseException) -> str:
     outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(HARNESS)]
     own = [frame for frame in outside if frame.filename == outside[0].filename]
     place = f" [in {own[-1].name}(), line {own[-1].lineno}]" if own else ""
+    if own and frames[-1] not in outside:
+        place += f" It was raised inside mdabench, in {frames[-1].name}(): the fault may be in either."
     return f"{type(error).__name__}: {message}{place}"

@@ -1,6 +1,7 @@
 """Options as dataclass fields: one declaration gives the default, the range and the help."""
 
 import dataclasses
+import inspect
 import json
 import math
 import operator
@@ -18,6 +19,8 @@ from mdabench.core.pickling import dumps
 
 T = TypeVar("T")
 
+_MOST_SETTINGS = 16
+"""A list of more values is data."""
 _LIMITS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
 
 
@@ -98,8 +101,7 @@ class Option:
 
     def own_inputs(self) -> list[str]:
         """The names of the data that it brings itself, past the dataset's attributes."""
-        values = self.parameters()
-        objects = [key for key in self.changed_parameters() if _is_data(values[key])]
+        objects = [key for key, value in self.parameters().items() if _is_data(value)]
         return [*(Path(file).name for file in self.input_files()), *(f"{self.name}.{key}" for key in objects)]
 
     def parameters(self) -> dict[str, Any]:
@@ -130,7 +132,21 @@ def is_plain(value: object) -> bool:
 
 
 def _is_data(value: object) -> bool:
-    return not (is_plain(value) or callable(value) or isinstance(value, np.generic))
+    """Whether a parameter could hold what was learnt from the pairs. Code that carries no values cannot."""
+    if is_plain(value):
+        return _size(value) > _MOST_SETTINGS
+    if inspect.isfunction(value):
+        carried = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        return bool(value.__closure__) or any(map(_is_data, carried))
+    if inspect.isbuiltin(value):
+        return not inspect.ismodule(value.__self__)  # an array's method carries the array
+    return not isinstance(value, type | np.generic | np.ufunc)
+
+
+def _size(plain: object) -> int:
+    if isinstance(plain, dict):
+        return _size(list(plain.values()))
+    return sum(map(_size, plain)) if isinstance(plain, list | tuple) else 1
 
 
 def _stored(value: Any) -> Any:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from mdabench.core.arrays import Cells, Indices, Scores, Side, Vector, mean
+from mdabench.core.arrays import SIDES, Cells, Indices, Scores, Side, Vector, mean
+from mdabench.core.attribute import Origin
 from mdabench.core.dataset import Dataset, PairList
+from mdabench.core.errors import InputError
 from mdabench.core.parameters import Option, parameter
 from mdabench.core.training import Training
 
@@ -170,3 +172,18 @@ class Metric(Option):
         Only such a metric gets an interval and paired tests.
         """
         return None
+
+
+def check_declarations(plugin: type[Option]) -> None:
+    """What a class declares beside its parameters, which no dataclass checks."""
+    choices: dict[str, Sequence[object]] = {"origin": get_args(Origin)}
+    if issubclass(plugin, Protocol):
+        choices["cold_side"] = (None, *SIDES)
+    if issubclass(plugin, Metric):
+        choices |= {"scope": get_args(Scope), "shown_in": get_args(Place)}
+    for name, allowed in choices.items():
+        if getattr(plugin, name) not in allowed:
+            raise InputError(f"{plugin.__name__}.{name} must be one of {', '.join(map(repr, allowed))}.")
+    for base, name in ((Protocol, "needs"), (Predictor, "tuned_on")):
+        if issubclass(plugin, base) and isinstance(text := getattr(plugin, name), str):
+            raise InputError(f"{plugin.__name__}.{name} must be a list of names, as in [{text!r}].")

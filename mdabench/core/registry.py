@@ -14,7 +14,7 @@ from mdabench.core import hooks
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.parameters import Option
 from mdabench.core.pickling import dumps, import_file
-from mdabench.core.plugins import DatasetLoader, Metric, Predictor, Protocol
+from mdabench.core.plugins import DatasetLoader, Metric, Predictor, Protocol, check_declarations
 from mdabench.core.training import Similarity
 
 
@@ -62,6 +62,7 @@ class Registry:
         if "__dataclass_fields__" not in vars(cls) and set(inspect.get_annotations(cls)) - set(dir(base)):
             raise InputError(f"{cls.__name__} has parameters, so it needs the @dataclass decorator.")
         plugin = cls if issubclass(cls, base) else _with_base(cls, base)
+        check_declarations(plugin)
         if kind == "similarity":  # any method may ask for any similarity, so each is sent to the workers
             with plugin_code(f"similarity '{plugin.name}' must work with its defaults and be picklable: "):
                 dumps(plugin())

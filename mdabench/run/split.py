@@ -81,7 +81,7 @@ def split_of(protocol: Protocol, dataset: Dataset, seed: int) -> Split:
     for number, fold in enumerate(given, 1):
         try:
             folds.append(_checked(fold, ranker.known))
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise PluginError(f"Protocol '{protocol.name}', fold {number}: {error}.") from None
     tested = np.zeros(dataset.shape, bool)
     for fold in folds:

@@ -1,7 +1,8 @@
 """Attributes, and the `inputs` that follow from what a run reads."""
 
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -266,3 +267,26 @@ def test_loaders_that_differ_inside_an_array_are_two_datasets():
     other[30, 31] = 1  # printed, the two arrays look the same
     jobs = planned(dataset=[FromArray(pairs), FromArray(other)], predictor="popularity")
     assert [job.manifest.pairs for job in jobs] == [60, 61]
+
+
+@pytest.mark.parametrize(
+    ("value", "inputs"),
+    [
+        (np.eye(5).tolist(), "unverified"),
+        (partial(np.add, np.eye(5)), "unverified"),
+        (np.eye(5).dot, "unverified"),
+        ((lambda kept: lambda: kept)(np.eye(5)), "unverified"),
+        ((64, 32), "clean"),
+        (np.tanh, "clean"),
+    ],
+)
+def test_a_parameter_that_can_hold_data_is_unverified_even_as_a_default(tmp_path, value, inputs):
+    @dataclass
+    class Carrier(mdabench.Predictor):
+        extra: object = field(default_factory=lambda: value)
+
+        def score(self, train):
+            return train.associations.T.sum(axis=0)[:, None] + train.associations
+
+    found = run(tmp_path, *SMALL, "protocol=kfold", predictor=Carrier)
+    assert found["carrier"].manifest.inputs == inputs

@@ -12,6 +12,7 @@ import mdabench
 from helpers import SMALL, logged, planned, plugin_file, run, runs
 from mdabench import Fold, InputError, Metric, PluginError, Predictor, Protocol
 from mdabench.cli.main import main
+from mdabench.core.registry import Registry
 from mdabench.run.store import Store
 from mdabench.run.tracking import tracking_uri
 
@@ -199,3 +200,20 @@ def test_decay_is_refused_on_a_distributed_matrix(tmp_path):
 def test_a_parameter_of_a_similarity_that_only_the_predictor_asks_for_is_accepted(tmp_path):
     found = run(tmp_path, *SMALL, "gip.bandwidth=2", predictor=["rlsmda", "wbsmda"], protocol="kfold")
     assert found["wbsmda"].manifest.status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("base", "declared"),
+    [
+        (Protocol, {"cold_side": "drug"}),
+        (Protocol, {"needs": "reports"}),
+        (Metric, {"scope": "all"}),
+        (Metric, {"shown_in": "report"}),
+        (Predictor, {"tuned_on": "hmdd2"}),
+        (Predictor, {"origin": "clean"}),
+    ],
+)
+def test_a_wrong_declaration_is_refused_by_name(base, declared):
+    plugin = type("Wrong", (base,), dict.fromkeys(["split", "compute", "score"], print) | declared)
+    with pytest.raises(InputError, match=f"Wrong.{next(iter(declared))} must be"):
+        Registry().add(base.__name__.lower(), plugin)
