@@ -13,4 +13,4 @@ rank_by: null
 reference: null
 
 # An experiment lists several sets of overrides here. They end in one leaderboard.
-sweeps: [[]]
+sweeps: []

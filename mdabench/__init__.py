@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from mdabench.core import watch as _watch  # noqa: F401  # now, so that it sees the imports of plugins
 from mdabench.core.arrays import SIDES, Indices, Mask, Matrix, Scores, Side, Vector
 from mdabench.core.attribute import Attribute
 from mdabench.core.dataset import Dataset, PairList
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from mdabench.candidates.predict import predict
     from mdabench.comparison import compare
     from mdabench.config.specs import load_dataset
+    from mdabench.results import load_results
 
 __all__ = [
     "SIDES",
@@ -56,13 +58,19 @@ __all__ = [
     "compare",
     "hookimpl",
     "load_dataset",
+    "load_results",
     "matrix_name",
     "parameter",
     "predict",
 ]
 
 # Imported on first use: a worker that needs only the interfaces does not pay for pandas and Hydra.
-_MODULES = {"compare": "comparison", "load_dataset": "config.specs", "predict": "candidates.predict"}
+_MODULES = {
+    "compare": "comparison",
+    "load_dataset": "config.specs",
+    "load_results": "results",
+    "predict": "candidates.predict",
+}
 
 
 def __getattr__(name: str) -> Any:

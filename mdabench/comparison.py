@@ -9,20 +9,23 @@ import pandas as pd
 
 from mdabench.analysis.frame import OWN_COLUMNS, frame
 from mdabench.analysis.leaderboard import Leaderboard, leaderboard
-from mdabench.analysis.measure import Measure, declared, measure
 from mdabench.config.request import Keywords, Request, request
 from mdabench.config.specs import Configuration
-from mdabench.core.arrays import SIDES
-from mdabench.core.errors import InputError, PluginError
-from mdabench.core.plugins import Metric
-from mdabench.core.registry import load_registry
-from mdabench.report.files import write_report
-from mdabench.run import tracking
+from mdabench.core.arrays import SIDES, digest
+from mdabench.core.errors import InputError
+from mdabench.core.watch import Reads, watching
+from mdabench.results import load_results, measures_of, publish, update_mlflow
+from mdabench.run.job import Job
+from mdabench.run.mirror import is_due, without_password
+from mdabench.run.originals import Originals, paths_in
+from mdabench.run.outputs import REPORT
 from mdabench.run.plan import plan
 from mdabench.run.progress import tell
-from mdabench.run.record import Run
-from mdabench.run.runner import finish
-from mdabench.run.store import Command, Store
+from mdabench.run.record import Command, now
+from mdabench.run.runner import Execution, finish
+from mdabench.run.sources import code_of
+from mdabench.run.store import Store
+from mdabench.run.tracking import check_tags
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,9 @@ def compare(
     jobs: int | None = None,
     force: bool = False,
     scheduler: str | None = None,
+    keep_scores: bool = False,
+    fold_timeout: float | None = None,
+    tags: Mapping[str, object] | None = None,
     quiet: bool = False,
     **keywords: Unpack[Keywords],
 ) -> pd.DataFrame:
@@ -51,17 +57,27 @@ def compare(
         jobs: Worker processes; by default, one for each core.
         force: Repeat runs that are already stored.
         scheduler: The address of a Dask scheduler to send the folds to.
+        keep_scores: Store every fit's whole score matrix, for `load_results`.
+        fold_timeout: The seconds that one fold may take. A run that needs more fails.
+        tags: Tags for the MLflow runs.
         quiet: Show no progress.
         keywords: `dataset`, `similarity`, `protocol` and `predictor` each take a name, a class, an object
             or a list of them, and `rank_by` one. `tune`, `experiment` and `seed` are as in overrides.
-            `data`, `mirna_features`, `disease_features`, `independent`, `plugins` and `config_dir` are as
-            the flags, and `flags` holds any other, as in {"release": "later.csv"}.
+            `data`, `mirna_features`, `disease_features`, `independent`, `plugins`, `config_dir` and
+            `config_name` are as the flags, and `flags` holds any other, as in {"release": "later.csv"}.
 
     Returns:
         The leaderboard, with a row for each run. A failed run does not raise: its `status` says why.
     """
-    asked = request(*overrides, **keywords)
-    comparison = run_comparison(asked, out, jobs=jobs, force=force, scheduler=scheduler, quiet=quiet)
+    how = Execution(
+        jobs=jobs,
+        scheduler=scheduler,
+        force=force,
+        keep_scores=keep_scores,
+        fold_timeout=fold_timeout,
+        quiet=quiet,
+    )
+    comparison = run_comparison(request(*overrides, **keywords), out, how, tags=tags)
     for failure in comparison.failures:
         tell(failure)
     return frame(comparison.board)
@@ -70,94 +86,86 @@ def compare(
 def run_comparison(
     asked: Request,
     out: str | Path,
+    how: Execution,
     *,
-    jobs: int | None = None,
-    force: bool = False,
-    scheduler: str | None = None,
-    quiet: bool = False,
+    tags: Mapping[str, object] | None = None,
+    line: str = "",
 ) -> Comparison:
-    store = Store(out)
+    """Run a request, and write its results under `out`. `line` is the command as typed, if it was."""
+    started, store, texts = now(), Store(out), {str(key): str(value) for key, value in (tags or {}).items()}
+    check_tags(texts)
     with store.keeping_tracebacks():
-        config = Configuration(asked)
-        if taken := sorted(config.metrics.keys() & set(OWN_COLUMNS)):
-            raise InputError(f"A metric cannot be named '{taken[0]}': the leaderboard has such a column.")
-        specs = config.run_specs()
-        runs = finish(
-            plan(specs, config.registry), store, jobs=jobs, force=force, scheduler=scheduler, quiet=quiet
-        )
+        with watching() as reads:
+            config = Configuration(asked)
+            if taken := sorted(config.metrics.keys() & set(OWN_COLUMNS)):
+                raise InputError(f"A metric cannot be named '{taken[0]}': the leaderboard has such a column.")
+            jobs = plan(config.run_specs(), config.registry)
+        own = {
+            name: digest(code_of(metric).fingerprint, metric.stored_parameters())
+            for name, metric in config.metrics.items()
+            if metric.parameters() or type(metric) not in config.registry.bundled
+        }
+        originals = _originals(store, config, jobs, reads)
+        REPORT.check(store.folder, originals.checksums)
+        runs = finish(jobs, store, how)
     for name in (f"{side}_features" for side in SIDES):
-        if any(getattr(spec.loader, name) for spec in specs) and not any(
+        if any(getattr(job.spec.loader, name) for job in jobs) and not any(
             name in run.manifest.read for run in runs
         ):
             tell(f"No method read {name}. A predictor gets them from train.attribute('{name}').")
-    board = leaderboard(runs, _measures(config.metrics, runs, store), config.rank_by)
-    own = [
-        name
-        for name, metric in config.metrics.items()
-        if metric.parameters() or type(metric) not in config.registry.bundled
-    ]
-    with store.lock:  # the files of two commands must not mix
-        command = store.record(
-            asked.overrides, runs, config.rank_by, [vars(board.measures[name]) for name in own]
-        )
-        write_report(board, store.folder)
-        mlflow = _mirror(store, command, board)
+    board = leaderboard(runs, measures_of(config.metrics, runs, store), config.rank_by)
+    for file in config.registry.files:  # by now they hold the helpers of every plugin that was used
+        originals.add_sources(file.sources)
+    for job in jobs:
+        for name in job.dependencies.similarities:
+            originals.add_given(job.inspector.code(job.spec.preset.similarities[name]).inputs)
+        originals.add_opened(job.dependencies.files)
+    command = Command(
+        line=without_password(line or asked.as_line()),
+        started=started,
+        finished=now(),
+        arguments=asked.overrides,
+        runs=[run.manifest.fingerprint for run in runs],
+        failed=[run.manifest for run in runs if run.ranks is None],
+        rank_by=config.rank_by,
+        reference=config.reference,
+        metrics=[vars(board.measures[name]) for name in own],
+        metric_code=own,
+        tags=texts,
+        request=asked.as_record(),
+        folder=str(Path.cwd()),
+        files=originals.save(),
+        versions={name: version for run in runs for name, version in run.manifest.versions.items()},
+    )
+    mlflow = publish(store, board, command)
     failures = [run.manifest.status for run in runs if run.ranks is None]
-    failures += [own.failure for own in board.measures.values() if own.failure]
+    failures += [measure.failure for measure in board.measures.values() if measure.failure]
     failures += [f"{path} was not loaded whole." for path in config.registry.broken_files]
     return Comparison(board, store.folder / "report.html", mlflow, failures)
 
 
+def _originals(store: Store, config: Configuration, jobs: Sequence[Job], reads: Reads) -> Originals:
+    """The files that are known before any fold runs. `reads` has what setting up and planning opened."""
+    originals = Originals(store)
+    for file in config.registry.files:
+        originals.add_sources(file.sources)
+    originals.add_given(config.catalog.own_files())
+    plugins = {
+        id(own): own for job in jobs for own in (job.spec.loader, job.spec.protocol, job.spec.predictor)
+    }
+    for plugin in plugins.values():
+        originals.add_given([*paths_in(plugin.parameters().values()), *plugin.input_files()])
+    # The other Python files belong to installed packages, which go by their versions.
+    originals.add_opened({path: own for path, own in reads.files.items() if not path.endswith(".py")})
+    return originals
+
+
 def rebuild_report(out: str | Path, *, every_run: bool = False) -> Comparison:
-    """The last command's outputs again, or those of every stored run, with no refit."""
-    store = Store(out)
-    commands = [store.command(name) for name in store.command_ids()[0 if every_run else -1 :]]
-    runs = store.all_runs() if every_run else store.runs_of(commands[0]) if commands else []
-    if not runs:
-        raise InputError(f"{store.folder} holds no finished comparison. Run `mdabench compare` first.")
-    board = _stored_board(store, runs, commands, None if every_run else commands[0].rank_by)
-    with store.lock:
-        write_report(board, store.folder)
-    return Comparison(board, store.folder / "report.html")
+    """The last command's outputs again, or those of every stored run, with no refit.
 
-
-def _measures(metrics: Mapping[str, Metric], runs: Sequence[Run], store: Store) -> dict[str, Measure]:
-    """A metric that fails leaves its own column empty, and no other."""
-    measures = {}
-    for name, metric in metrics.items():
-        try:
-            with store.keeping_tracebacks():
-                measures[name] = measure(metric, runs)
-        except (InputError, PluginError) as error:
-            measures[name] = declared(metric, str(error))
-    return measures
-
-
-def _stored_board(
-    store: Store, runs: Sequence[Run], commands: Sequence[Command], rank_by: str | None
-) -> Leaderboard:
-    """The bundled metrics are computed afresh. Any other has the values that its last command stored."""
-    registry = load_registry()
-    measures = _measures(
-        {name: cls() for name, cls in registry.metrics.items() if cls in registry.bundled}, runs, store
-    )
-    for command in commands:
-        measures |= {stored["name"]: Measure(**stored) for stored in command.metrics}
-    return leaderboard(runs, measures, rank_by)
-
-
-def _mirror(store: Store, latest: Command, board: Leaderboard) -> str | None:
-    def results_of(name: str) -> tuple[Command, Sequence[Run], pd.DataFrame]:
-        if name == latest.id:
-            return latest, board.runs, frame(board)
-        command = store.command(name)
-        runs = store.runs_of(command)
-        return command, runs, frame(_stored_board(store, runs, [command], command.rank_by))
-
-    try:
-        tracking.mirror(store, results_of)
-    except Exception as error:
-        reason = tracking.without_password(" ".join(str(error).split()))[:300]
-        tell(f"MLflow was not updated ({reason}). The results are saved; the next command logs them.")
-        return None
-    return tracking.how_to_view(store)
+    If the folder has moved, or its MLflow store is broken, that store is made anew.
+    """
+    results = load_results(out, all=every_run)
+    publish(results.store, results.board)
+    mlflow = update_mlflow(results.store, {}) if is_due(results.store) else None
+    return Comparison(results.board, results.store.folder / "report.html", mlflow)

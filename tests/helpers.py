@@ -17,7 +17,7 @@ from mdabench.config.request import request
 from mdabench.config.specs import Configuration
 from mdabench.core.arrays import digest
 from mdabench.run.plan import plan
-from mdabench.run.runner import finish
+from mdabench.run.runner import Execution, finish
 from mdabench.run.store import Store
 from mdabench_metrics import mdabench_metrics
 
@@ -42,7 +42,9 @@ def planned(*overrides, **keywords):
 def runs(out, *overrides, jobs=1, force=False, scheduler=None, **keywords):
     """A comparison's runs, without the time that the report and MLflow take."""
     jobs = None if scheduler else jobs
-    return finish(planned(*overrides, **keywords), Store(out), jobs=jobs, force=force, scheduler=scheduler)
+    return finish(
+        planned(*overrides, **keywords), Store(out), Execution(jobs=jobs, force=force, scheduler=scheduler)
+    )
 
 
 def run(out, *overrides, **keywords):

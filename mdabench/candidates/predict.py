@@ -19,19 +19,22 @@ from mdabench.core.errors import InputError, PluginError
 from mdabench.core.plugins import Fold, Predictor
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
+from mdabench.core.watch import Reads, watching
 from mdabench.data import known_with_twins
-from mdabench.report.csv_text import write_csv
+from mdabench.report.csv_text import csv_bytes
+from mdabench.run.dependencies import Inspector, Observed
 from mdabench.run.fit import checked_scores
 from mdabench.run.inputs import with_inputs
+from mdabench.run.originals import paths_in
+from mdabench.run.outputs import CANDIDATES
 from mdabench.run.preflight import preflight
 from mdabench.run.progress import tell
 from mdabench.run.ranking import Ranker
 from mdabench.run.record import manifest_of
-from mdabench.run.store import Store, to_json, write_atomically
+from mdabench.run.store import Store, to_json
 from mdabench.run.tuning import Setting, choice_record, choose, settings_of
 
 ERASED = "erased pairs"
-FILES = "candidates.csv", "candidates_hits.csv", "candidates.json"
 
 
 def predict(
@@ -100,25 +103,23 @@ def run_prediction(
     if top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
     store = Store(out)
-    for path in [*evidence, *asked.data.values(), *asked.flags.values()]:
-        if isinstance(path, str | Path) and Path(path).resolve() in [store.folder / name for name in FILES]:
-            raise InputError(f"The result would overwrite its input, {path}. Choose another --out.")
+    CANDIDATES.check(store.folder, paths_in([*evidence, *asked.data.values(), *asked.flags.values()]))
     cold_side: Side | None = None if not isolated else "disease" if diseases else "mirna"
     with store.keeping_tracebacks():
-        config = Configuration(asked, "predict")
-        spec = config.only_spec(cold_side)
+        with watching():  # a plugin may read its files as it is set up
+            config = Configuration(asked, "predict")
+            spec = config.only_spec(cold_side)
         found = queries(spec.dataset, diseases, mirnas, isolated)
         prediction = _prediction(spec, config.registry.yardstick(), found, evidence, top)
 
     store.create()
-    table, hits, record = (store.folder / name for name in FILES)
+    table, hits, record = CANDIDATES.names
+    files = {table: csv_bytes(prediction.table()), record: to_json(dataclasses.asdict(prediction.manifest))}
+    if not prediction.hits().empty:
+        files[hits] = csv_bytes(prediction.hits())
     with store.lock:  # the files of two commands must not mix
-        write_csv(prediction.table(), table)
-        write_atomically(record, to_json(dataclasses.asdict(prediction.manifest)))
-        if prediction.hits().empty:
-            hits.unlink(missing_ok=True)  # it is about other candidates
-        else:
-            write_csv(prediction.hits(), hits)
+        CANDIDATES.keep_earlier(store.folder)
+        CANDIDATES.replace(files, store.folder)
     return prediction
 
 
@@ -131,13 +132,17 @@ def _prediction(
         raise InputError(f"tune=nested has no effect: {spec.label} has no parameter left to search.")
     if "groups" in spec.tuning.changed_parameters():
         raise InputError("tune.groups has no effect in `predict`.")
+    inspector, reads = Inspector(), Reads()
+    inspector.code(spec.predictor)
     preflight([(spec, full, Fold(np.arange(0), np.arange(0)))])
     known, is_isolated = known_with_twins(spec.dataset), spec.protocol.cold_side is not None
     shortlists, tuned = [], list[dict[str, Any]]()
     for fit in [[query] for query in asked] if is_isolated else [asked]:
         train = full.without(*np.nonzero(fit[0].erased))
         train.usage.warnings.clear()
-        scores, choice = _fit(spec, settings, train)
+        with watching() as seen:
+            scores, choice = _fit(spec, settings, train)
+        reads.add(seen)
         tuned += [{"queries": [query.name for query in fit], **choice}] if choice else []
         said = [f"The predictor warned: {text}." for text in train.warnings]
         said += [
@@ -148,8 +153,10 @@ def _prediction(
         for query in fit:
             ranking = Ranking.of(query.name, query.candidates, scores, popularity)
             shortlists.append(_shortlist(query, ranking, context, known, sources, top, said))
+    attributes, similarities = full.usage.names()
+    dependencies = inspector.dependencies(spec, similarities, Observed.after(reads))
     # Evidence may be older than the dataset, so an input computed from its pairs counts as leaky here too.
-    manifest = with_inputs(manifest_of(spec), spec, *full.usage.names(), tests_known_pairs=True)
+    manifest = with_inputs(manifest_of(spec), spec, attributes, similarities, True, dependencies)
     manifest = dataclasses.replace(manifest, tuned=tuned, notes=[*manifest.notes, *notes])
     return Prediction(
         shortlists, manifest, marks_of_manifest(manifest) | ({Mark.ISOLATED} if is_isolated else set())

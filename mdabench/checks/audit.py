@@ -19,6 +19,8 @@ from mdabench.core.errors import InputError, PluginError
 from mdabench.core.plugins import Predictor
 from mdabench.core.spec import RunSpec
 from mdabench.core.training import Similarity, Training
+from mdabench.core.watch import watching
+from mdabench.run.dependencies import Inspector, Observed
 from mdabench.run.inputs import with_inputs
 from mdabench.run.preflight import preflight
 from mdabench.run.record import manifest_of
@@ -53,7 +55,8 @@ def audits(config: Configuration) -> Iterator[Audit]:
     registry = config.registry
     if registry.broken_files:
         raise PluginError(f"The audit failed: {registry.broken_files[0]} could not be imported.")
-    specs = config.run_specs()
+    with watching():  # a plugin may read its files as it is set up
+        specs = config.run_specs()
     if external := [spec.label for spec in specs if spec.predictor.external]:
         raise InputError(f"'{external[0]}' returns scores made elsewhere, which cannot be audited.")
 
@@ -105,7 +108,12 @@ def _of_predictor(spec: RunSpec, process: NewProcess, split: Split) -> Audit:
                 effect = leak_effect(trial, spec.protocol.name, split)
         except (InputError, PluginError) as error:
             findings.append(Finding(spec.protocol.name, "FAIL", str(error)))
-    run = with_inputs(manifest_of(spec), spec, *trial.full.usage.names(), split.tests_known_pairs)
+    attributes, similarities = trial.full.usage.names()
+    # Each fit was watched, and what it read is remembered under the plugin's code.
+    dependencies = Inspector().dependencies(spec, similarities, Observed())
+    run = with_inputs(
+        manifest_of(spec), spec, attributes, similarities, split.tests_known_pairs, dependencies
+    )
     if run.inputs != "clean":
         read = ", ".join(f"{name} ({origin})" for name, origin in run.read.items() if origin != "independent")
         findings.append(

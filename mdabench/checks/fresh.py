@@ -1,12 +1,12 @@
 """One fit in a new process, where the plugin has seen no other fold and its loading can be watched."""
 
-import runpy
 import sys
 import traceback
 from collections.abc import Mapping
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 from unittest import SkipTest
 
@@ -17,6 +17,7 @@ from mdabench.checks.trial import Output, Trial
 from mdabench.core.dataset import DATASET_EVENT, Dataset
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.pickling import dumps
+from mdabench.core.plugin_file import PluginFile, file_of
 
 FOLD = 1
 """The fold that the new process fits. Other checks start with fold 0."""
@@ -35,9 +36,7 @@ class NewProcess:
 
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
-        module = type(trial.plugin).__module__
-        by_value = module in cloudpickle.list_registry_pickle_by_value()
-        self.file = sys.modules[module].__file__ if by_value else None
+        self.file = file.path if (file := file_of(type(trial.plugin))) else None
         try:
             with plugin_code():
                 self.snapshot: bytes | str = dumps(trial)
@@ -66,12 +65,12 @@ class NewProcess:
         return self.first.output
 
 
-def _fit(snapshot: bytes, file: str | None, fixed: dict[Any, Any]) -> FreshFit:
+def _fit(snapshot: bytes, file: Path | None, fixed: dict[Any, Any]) -> FreshFit:
     loaded = _watch_loads()
     try:
         with plugin_code():
             if file:  # a pickle holds what the file's top-level code made, but does not run it
-                runpy.run_path(file)
+                PluginFile(file).run()
             trial: Trial = cloudpickle.loads(snapshot)
         trial.full.shared.cache.update(fixed)
         output = trial.fit(trial.folds[FOLD])

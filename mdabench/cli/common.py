@@ -24,6 +24,9 @@ def add_request(parser: argparse.ArgumentParser) -> None:
         "overrides", nargs="*", metavar="KEY=VALUE", help="Hydra overrides, such as dataset=hmdd2"
     )
     add_plugins(parser)
+    parser.add_argument(
+        "--config-name", "-cn", metavar="NAME", help="a file of --config-dir, in place of config.yaml"
+    )
     for title, flags in ("files for plugins", _plugin_flags()), ("your own data", _DATA_FLAGS):
         group = parser.add_argument_group(title)
         for name, field in flags.items():
@@ -34,11 +37,23 @@ def add_plugins(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plugin", action="append", default=[], metavar="FILE", help="register the classes of a Python file"
     )
-    parser.add_argument("--config-dir", metavar="DIR", help="a folder of your own YAML options")
+    parser.add_argument("--config-dir", "-cd", metavar="DIR", help="a folder of your own YAML options")
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
+
+
+def add_new_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: all cores)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="send the folds to this Dask scheduler")
+    parser.add_argument(
+        "--fold-timeout", type=float, metavar="SECONDS", help="fail a run whose fold takes longer"
+    )
 
 
 def request_of(args: argparse.Namespace) -> Request:
@@ -50,7 +65,14 @@ def request_of(args: argparse.Namespace) -> Request:
     data = {field.name: given.pop(name) for name, field in _DATA_FLAGS.items() if name in given}
     if data and "path" not in data:
         raise InputError(f"{_spelt(next(iter(data)))} describes your own file, so it needs --data FILE.")
-    return request(args.overrides, data=data, flags=given, plugins=args.plugin, config_dir=args.config_dir)
+    return request(
+        args.overrides,
+        data=data,
+        flags=given,
+        plugins=args.plugin,
+        config_dir=args.config_dir,
+        config_name=args.config_name,
+    )
 
 
 def show(comparison: "Comparison") -> None:

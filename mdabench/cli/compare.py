@@ -2,14 +2,16 @@
 
 import argparse
 
-from mdabench.cli.common import add_out, add_request, request_of, show
+from mdabench.cli.common import add_out, add_request, add_workers, request_of, show
+from mdabench.core.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_request(parser)
     add_out(parser)
-    parser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: all cores)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="send the folds to this Dask scheduler")
+    add_workers(parser)
+    parser.add_argument("--keep-scores", action="store_true", help="store every fit's whole score matrix")
+    parser.add_argument("--tag", action="append", default=[], metavar="KEY=VALUE", help="tag the MLflow runs")
     parser.add_argument("--force", action="store_true", help="repeat runs that are already finished")
     parser.add_argument("--cfg", action="store_true", help="print each run's composed config and stop")
     parser.add_argument("-m", "--multirun", action="store_true", help="accepted; commas sweep without it")
@@ -24,9 +26,25 @@ def run(args: argparse.Namespace) -> int:
         return 0
 
     from mdabench.comparison import run_comparison
+    from mdabench.run.runner import Execution
 
-    comparison = run_comparison(
-        request_of(args), args.out, jobs=args.jobs, force=args.force, scheduler=args.scheduler
+    how = Execution(
+        jobs=args.jobs,
+        scheduler=args.scheduler,
+        force=args.force,
+        keep_scores=args.keep_scores,
+        fold_timeout=args.fold_timeout,
     )
+    comparison = run_comparison(request_of(args), args.out, how, tags=_tags(args.tag), line=args.line)
     show(comparison)
     return 1 if comparison.failures else 0
+
+
+def _tags(texts: list[str]) -> dict[str, str]:
+    tags = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals or key in tags:
+            raise InputError(f"--tag takes KEY=VALUE, with each key once, not '{text}'.")
+        tags[key] = value
+    return tags

@@ -2,14 +2,13 @@
 
 import argparse
 import shlex
-from pathlib import Path
 
-from mdabench.cli.common import add_request, request_of
+from mdabench.cli.common import add_new_out, add_request, request_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_request(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    add_new_out(parser)
 
 
 def run(args: argparse.Namespace) -> int:

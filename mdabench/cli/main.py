@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import shlex
 import sys
 import traceback
 from collections.abc import Sequence
@@ -10,7 +11,8 @@ from importlib import import_module
 
 from mdabench.core.errors import InputError, PluginError
 
-COMMANDS = ("compare", "predict", "audit", "report", "list", "data", "new", "export")
+COMMANDS = ("compare", "predict", "audit", "report", "rerun", "merge", "list", "data", "new", "export")
+_KEPT = "Finished work is kept; the same command, without any --force, continues it."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,9 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        return _fail(f"Error: {error}. Finished work is kept; the same command continues it.", 1)
+        return _fail(f"Error: {error}. {_KEPT}", 1)
     except KeyboardInterrupt:
-        return _fail("Interrupted. Finished work is kept; the same command continues it.", 130)
+        return _fail(f"Interrupted. {_KEPT}", 130)
     except Exception:
         traceback.print_exc()
         return _fail("Error: this is a fault in mdabench itself, not in a plugin. Finished work is kept.", 1)
@@ -57,7 +59,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
         module.configure(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, line=shlex.join(["mdabench", *arguments]))
     if arguments and arguments[0] in COMMANDS:
         # Overrides and flags may come in any order.
         return commands.choices[arguments[0]].parse_intermixed_args(arguments[1:])

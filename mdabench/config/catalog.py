@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from mdabench.config.request import GROUPS, Request
-from mdabench.core.errors import HARNESS, InputError
+from mdabench.core.errors import HARNESS, InputError, unknown_name
 from mdabench.core.registry import KINDS, Registry, load_registry
 from mdabench.core.spec import Nested, NoTuning
 
@@ -23,11 +23,15 @@ DEFAULT_PRESET = yaml.safe_load(
 class Catalog:
     registry: Registry
     folders: list[Path]
+    config_file: Path | None = None
+    """The user's primary config."""
 
     @classmethod
     def of(cls, request: Request) -> "Catalog":
         catalog = cls(load_registry(request.plugins), [CONF])
         if (folder := request.config_dir) is None:
+            if request.config_name:
+                raise InputError("--config-name names a file of --config-dir DIR, so it needs that flag.")
             return catalog
         if not folder.is_dir():
             raise InputError(f"No config folder at {folder}.")
@@ -35,7 +39,18 @@ class Catalog:
             taken = catalog.files(group) if group == "similarity" else catalog.names(group)
             if clashes := [path for path in folder.glob(f"{group}/*.yaml") if path.stem in taken]:
                 raise InputError(f"{clashes[0]} has the name of an existing {group} option. Rename the file.")
-        return cls(catalog.registry, [CONF, folder.resolve()])
+        file = folder.resolve() / f"{(request.config_name or 'config').removesuffix('.yaml')}.yaml"
+        if request.config_name and not file.is_file():
+            raise unknown_name("config", request.config_name, (path.stem for path in folder.glob("*.yaml")))
+        return cls(catalog.registry, [CONF, folder.resolve()], file if file.is_file() else None)
+
+    def own_files(self) -> list[Path]:
+        """The user's primary config and options."""
+        patterns = [f"{group}/*.yaml" for group in (*GROUPS, "experiment")]
+        options = [
+            path for folder in self.folders[1:] for own in patterns for path in sorted(folder.glob(own))
+        ]
+        return [*filter(None, [self.config_file]), *options]
 
     def classes(self, group: str) -> dict[str, Any]:
         if group == "tune":

@@ -1,5 +1,6 @@
 """Hydra's part: it composes the YAML files. It sees a plugin only as a file that holds its name."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from mdabench.config.catalog import CONF, Catalog
+from mdabench.config.overrides import hydra_refusal
 from mdabench.config.request import GROUPS
 from mdabench.core.errors import InputError, unknown_name
 
@@ -46,6 +48,8 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
             yield composed
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         cause = f" {error.__cause__}".partition("\n")[0] if error.__cause__ else ""
+        if own := re.search(r"'(hydra/\w+)", str(error)):  # such as a launcher that is not installed
+            raise hydra_refusal(own[1]) or error from error
         problem = " ".join(str(error).split("\n\n")[0].split())
         raise InputError(f"Bad configuration: {problem}{cause}") from error
     finally:

@@ -1,11 +1,11 @@
 """Hydra's override grammar, read into a key and the values that it sweeps over."""
 
+import math
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override
+from hydra.core.override_parser.types import Glob, Override, RangeSweep
 from hydra.errors import HydraException
 
 from mdabench.config.catalog import Catalog
@@ -16,12 +16,32 @@ MAX_RUNS = 10_000
 
 Overrides = dict[str, list[Any]]
 
+_IN_PLACE_OF = {
+    "hydra.launcher": "Use --jobs N for this machine's cores, or --scheduler ADDRESS for a Dask cluster.",
+    "hydra.sweeper": "Use commas or range(...) for a grid, or tune=nested for a search.",
+    "hydra.run": "Use --out DIR.",
+    "hydra.sweep": "Use --out DIR.",
+    "hydra.searchpath": "Use --config-dir DIR.",
+    "hydra.mode": "Commas sweep without it.",
+    "hydra": "Hydra only composes the configuration here, and runs nothing.",
+}
+
+
+def hydra_refusal(key: str) -> InputError | None:
+    """For one of Hydra's own settings, the error that names its equivalent."""
+    for start, advice in _IN_PLACE_OF.items():
+        if f"{key.replace('/', '.')}.".startswith(f"{start}."):
+            return InputError(f"'{key}' is not supported. {advice}")
+    return None
+
 
 def parse(texts: Sequence[str], catalog: Catalog) -> Overrides:
     overrides: Overrides = {}
     for text in texts:
         override = _parsed(text)
         key = override.key_or_group
+        if refusal := hydra_refusal(key):
+            raise refusal
         if override.is_delete() or override.package or override.is_interval_sweep():
             raise InputError(f"'{text}' is not supported. Use key=value, a,b,c, range(...) or glob(...).")
         if key in overrides:
@@ -46,13 +66,24 @@ def _parsed(text: str) -> Override:
         ) from error
 
 
+def _range(sweep: Any, key: str) -> list[Any]:
+    """Hydra adds up floats, and may then take in the end: 0.1 + 0.1 + 0.1 + 0.1 is not quite 0.4."""
+    if not sweep.step or not all(map(math.isfinite, (sweep.start, sweep.stop, sweep.step))):
+        raise InputError(f"The range of '{key}' needs finite numbers, and a step other than 0.")
+    count = math.ceil(min(max((sweep.stop - sweep.start) / sweep.step - 1e-9, 0), MAX_RUNS + 1))
+    numbers = [sweep.start + index * sweep.step for index in range(count)]
+    if isinstance(sweep.step, int):
+        return numbers
+    digits = 12 - math.floor(math.log10(max(abs(sweep.start), abs(sweep.stop), abs(sweep.step))))
+    return [round(number, digits) + 0.0 for number in numbers]
+
+
 def _values(override: Override, catalog: Catalog) -> list[Any]:
     value: Any = override.value()
     if isinstance(value, Glob):
         return list(value.filter(catalog.names(override.key_or_group)))
-    if override.is_range_sweep():  # 0.1 + 0.05 should be 0.15
-        numbers = islice(override.sweep_iterator(), MAX_RUNS + 1)
-        return [float(f"{number:.12g}") if isinstance(number, float) else number for number in numbers]
+    if isinstance(value, RangeSweep):
+        return _range(value, override.key_or_group)
     if override.is_sweep_override():
         return [_parsed(f"key={text}").value() for text in override.sweep_string_iterator()]
     # Hydra's own spelling for several options of a group is a list.

@@ -1,13 +1,15 @@
 """What a user asked for, from the command line or from Python."""
 
 import inspect
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from mdabench.core.errors import InputError
+from mdabench.core.parameters import is_plain
 
 GROUPS = ("dataset", "similarity", "protocol", "predictor", "tune")
 KEYS = (*GROUPS, "experiment", "seed", "rank_by", "reference")
@@ -26,6 +28,37 @@ class Request:
     """The values of the flags that plugins declare."""
     plugins: Sequence[Path] = ()
     config_dir: Path | None = None
+    config_name: str | None = None
+    """A file of `config_dir` to use in place of its config.yaml."""
+
+    def as_record(self) -> dict[str, Any] | None:
+        """For JSON, with the paths of code and YAML resolved. None if it holds Python objects."""
+        folder = self.config_dir.resolve() if self.config_dir else None
+        record = vars(replace(self, plugins=[path.resolve() for path in self.plugins], config_dir=folder))
+        return record if is_plain(record) else None
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Request":
+        """The reverse of `as_record`."""
+        folder = Path(record["config_dir"]) if record["config_dir"] else None
+        return cls(**{**record, "plugins": list(map(Path, record["plugins"])), "config_dir": folder})
+
+    def as_line(self) -> str:
+        """The `compare` command that asks for the same. A Python object stands as its name."""
+        words = ["mdabench", "compare", *self.overrides]
+        for key, options in self.options.items():
+            words.append(f"{key}={','.join(str(getattr(own, 'name', own)) for own in options)}")
+        flags = {("data" if key == "path" else key): value for key, value in self.data.items()}
+        flags |= {
+            **self.flags,
+            "plugin": self.plugins,
+            "config_dir": self.config_dir,
+            "config_name": self.config_name,
+        }
+        for key, values in flags.items():
+            for value in (own for own in _as_list(values) if own is not None and own is not False):
+                words += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
+        return shlex.join(words)
 
 
 class Keywords(TypedDict, total=False):
@@ -49,6 +82,7 @@ class Keywords(TypedDict, total=False):
     """Any other flag that a plugin declares, as in {"release": "later.csv"}."""
     plugins: str | Path | Sequence[str | Path]
     config_dir: str | Path | None
+    config_name: str | None
 
 
 def request(*overrides: str | Sequence[str], **keywords: Unpack[Keywords]) -> Request:
@@ -76,6 +110,7 @@ def request(*overrides: str | Sequence[str], **keywords: Unpack[Keywords]) -> Re
         flags={key: value for key, value in {**flags, **given.get("flags", {})}.items() if value},
         plugins=[Path(file) for file in _as_list(given.get("plugins", []))],
         config_dir=Path(given["config_dir"]) if "config_dir" in given else None,
+        config_name=given.get("config_name"),
     )
 
 

@@ -39,8 +39,8 @@ class Configuration:
         if request.data:
             loader = next(cls for cls in self.registry.datasets.values() if issubclass(cls, FileOptions))
             overrides["dataset"] = [*overrides.get("dataset", []), build(loader, request.data)]
-        self.metrics = self._metrics(overrides)
         self.combinations = expand(self.catalog, overrides, request.flags, command)
+        self.metrics = self._metrics(overrides)
         self.rank_by, self.reference = self._for_all("rank_by"), self._for_all("reference")
         if self.rank_by:
             self._metric(self.rank_by)
@@ -65,23 +65,20 @@ class Configuration:
         )
 
     def _metrics(self, overrides: dict[str, list[Any]]) -> dict[str, Metric]:
-        """Every metric is computed for every run. Their parameters are taken out of the overrides."""
+        """Every metric is computed for every run."""
         plugins: dict[str, Any] = dict(self.registry.metrics)
         plugins |= {own.name: own for own in overrides.get("rank_by", []) if isinstance(own, Metric)}
         values: dict[str, dict[str, Any]] = {name: {} for name in plugins}
-        for key in list(overrides):
+        for key in {key for own in self.combinations for key in own.board if "." in key}:
             scope, _, name = key.partition(".")
-            if name and scope in plugins and self.command == "compare":
-                if len(overrides[key]) > 1:
-                    raise InputError(f"'{key}' takes one value: a metric's parameters do not sweep.")
-                values[scope][name] = overrides.pop(key)[0]
+            values[scope][name] = self._for_all(key)
         return {name: build(plugin, values[name]) for name, plugin in plugins.items()}
 
-    def _for_all(self, key: str) -> str | None:
-        name, *others = {getattr(own.board[key], "name", own.board[key]) for own in self.combinations}
-        if others:
+    def _for_all(self, key: str) -> Any:
+        value, *others = (own.board.get(key) for own in self.combinations)
+        if any(other != value for other in others):
             raise InputError(f"All sweeps end in one leaderboard, so they need the same {key}.")
-        return None if name is None else str(name)
+        return value if value is None or "." in key else str(getattr(value, "name", value))
 
     def _metric(self, name: str) -> Metric:
         if name not in self.metrics:
@@ -105,11 +102,19 @@ class Configuration:
             for group in ("dataset", "protocol", "tune", "predictor"):
                 self._plugin(combination.choices[group])
         specs = [self._run_spec(combination, cold_side) for combination in self.combinations]
-        if "independent" in self.request.flags and not any(map(_has_files, specs)):
+        if "independent" in self.request.flags and not any(map(self._has_files, specs)):
             raise InputError(
                 "--independent has no effect: no feature, similarity or other input file is given."
             )
         return specs
+
+    def _has_files(self, spec: RunSpec) -> bool:
+        """Whether there may be anything for `--independent` to vouch for. A user's plugin may open files."""
+        plugins = [spec.predictor, *spec.preset.similarities.values()]
+        origins = {attribute.origin for attribute in spec.dataset.all_attributes.values()}
+        return bool(origins & {"declared", "suspected"}) or any(
+            plugin.own_inputs() or type(plugin) not in self.registry.bundled for plugin in plugins
+        )
 
     def only_spec(self, cold_side: Side | None = None) -> RunSpec:
         if len(self.combinations) > 1:
@@ -162,7 +167,9 @@ class Configuration:
         """The dataset's own default. On a cold side, a similarity that reaches a name with no pairs."""
         if name := dataset.default_similarity:
             if name not in self._built:
-                (combination, *_) = expand(self.catalog, {"similarity": [name]}, {}, "compare")
+                (combination, *_) = expand(
+                    replace(self.catalog, config_file=None), {"similarity": [name]}, {}, "compare"
+                )
                 self._built[name] = combination.choices["similarity"]
             params = self._built[name].values["params"] | choice.values["params"]
             choice = replace(self._built[name], values={**self._built[name].values, "params": params})
@@ -200,13 +207,6 @@ def _preset(choice: Choice, classes: dict[str, Any]) -> Preset:
     similarities = {name: build(own, values["params"].get(name, {})) for name, own in plugins.items()}
     leaky = [side for side in SIDES if values["leaky"] in (True, side)]
     return Preset(choice.label, values["mirna"], values["disease"], similarities, leaky)
-
-
-def _has_files(spec: RunSpec) -> bool:
-    """Whether there is anything for `--independent` to vouch for."""
-    plugins = [spec.predictor, *spec.preset.similarities.values()]
-    origins = {attribute.origin for attribute in spec.dataset.all_attributes.values()}
-    return bool(origins & {"declared", "suspected"}) or any(plugin.own_inputs() for plugin in plugins)
 
 
 def load_dataset(name: str | Path | None = None, *overrides: str, **keywords: Unpack[Keywords]) -> Dataset:

@@ -12,8 +12,9 @@ from omegaconf import OmegaConf
 from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog
 from mdabench.config.choice import Choice, fields_of, plain_parameters
 from mdabench.config.compose import PLUGIN_KEY, Compose, hydra_session
-from mdabench.config.overrides import MAX_RUNS, Overrides, parse
+from mdabench.config.overrides import MAX_RUNS, Overrides, hydra_refusal
 from mdabench.config.request import GROUPS
+from mdabench.config.stated import Stated, own_config, stated_in
 from mdabench.core.errors import InputError, unknown_name
 
 _OF_THE_BOARD = ("rank_by", "reference")
@@ -32,7 +33,7 @@ class Combination:
     choices: Mapping[str, Choice]
     seed: int
     board: Mapping[str, Any]
-    """The values of `rank_by` and `reference`."""
+    """The values of `rank_by` and `reference`, and of metrics' parameters."""
     preset_is_named: bool
 
 
@@ -43,51 +44,100 @@ def expand(
     combinations: list[Combination] = []
     unused = {key for key in overrides if "." in key} | flags.keys()
     with hydra_session(catalog) as compose:
-        for experiment, asked in _sweeps(catalog, compose, overrides, command):
+        sweeps = list(_sweeps(catalog, compose, overrides, command))
+        # An experiment's parameter is idle with good reason where the user has replaced its option.
+        replaced = {name for group in GROUPS if group in overrides for name in catalog.names(group)}
+        unused |= {key for _, asked in sweeps for key in asked if "." in key and _scope(key) not in replaced}
+        for experiment, asked in sweeps:
+            of_metrics = [
+                key for key in asked if _scope(key) in catalog.registry.metrics and command == "compare"
+            ]
+            board = {key: asked.pop(key, [None]) for key in (*_OF_THE_BOARD, *of_metrics)}
+            unused -= board.keys()
             options = _options(catalog, compose, experiment, asked, command)
             open_groups = [group for group in GROUPS if group not in NO_EFFECT[command]]
             unused -= _assign(catalog, options, asked, open_groups)
-            seeds, board = asked.get("seed", [0]), {key: asked.get(key, [None])[0] for key in _OF_THE_BOARD}
+            seeds = asked.get("seed", [0])
             if wrong := [seed for seed in seeds if type(seed) is not int or seed < 0]:
                 raise InputError(f"seed must be a whole number, 0 or more, not {wrong[0]!r}.")
-            if swept := [key for key in board if len(asked.get(key, [])) > 1]:
-                raise InputError(f"{swept[0]} takes one name: it does not sweep.")
+            if swept := [key for key, values in board.items() if len(values) > 1]:
+                raise InputError(
+                    f"{swept[0]} takes one {'value' if '.' in swept[0] else 'name'}: it does not sweep."
+                )
+            settled = {key: values[0] for key, values in board.items()}
             if len(combinations) + _count(options) * len(seeds) > MAX_RUNS:
                 raise InputError(f"The sweep has more than {MAX_RUNS:,} runs, the limit for one command.")
-            is_named = any(key.partition(".")[0] == "similarity" for key in asked)
+            is_named = any(_scope(key) == "similarity" for key in asked)
             for seed, variants in product(seeds, product(*(_variants(options[group]) for group in GROUPS))):
                 choices = _resolved(dict(zip(GROUPS, variants, strict=True)), seed)
                 unused -= _apply_flags(choices, flags, open_groups)
-                combinations.append(Combination(choices, seed, board, is_named))
+                combinations.append(Combination(choices, seed, settled, is_named))
     if unused:
         key = min(unused)
         if key in flags:
             raise InputError(f"--{key.replace('_', '-')} has no effect on the options chosen.")
-        raise InputError(
-            f"'{key}' has no effect, because '{key.partition('.')[0]}' is not among the options chosen."
-        )
+        raise InputError(f"'{key}' has no effect, because '{_scope(key)}' is not among the options chosen.")
     return combinations
+
+
+def _scope(key: str) -> str:
+    return key.partition(".")[0]
 
 
 def _sweeps(
     catalog: Catalog, compose: Compose, overrides: Overrides, command: str
 ) -> Iterator[tuple[dict[str, str], Overrides]]:
-    """For each sweep of each experiment, all that is asked for. The user's overrides come last and win."""
-    for name in overrides.get("experiment", [None]):
+    """For each sweep, all that is asked for: the user's config, then the experiment, then the overrides."""
+    base = own_config(catalog)
+    for name in (base.settings | overrides).get("experiment", [None]):
         experiment = {} if name is None else {"experiment": str(name)}
-        config = compose(experiment) if experiment else {"sweeps": [[]], "chosen": {}}
-        if "experiment" in config:
-            raise InputError(f"experiment/{name}.yaml needs '# @package _global_' as its first line.")
-        stated = {group: config["chosen"].get(group) for group in GROUPS}
-        if "similarity" in config and not stated["similarity"]:  # it changes the default preset
-            stated["similarity"] = DEFAULTS["options"]["similarity"][0]
-        stated |= {key: config.get(key) for key in ("seed", *_OF_THE_BOARD)}
-        for texts in config["sweeps"]:
-            asked = {key: [value] for key, value in stated.items() if value is not None}
-            asked |= parse(texts.split() if isinstance(texts, str) else texts, catalog) | overrides
-            if refused := [key for key in asked if key.partition(".")[0] in NO_EFFECT[command]]:
+        stated, composed = _experiment(catalog, compose, str(name)) if experiment else (Stated({}, []), set())
+        for sweep in stated.sweeps or base.sweeps or [{}]:
+            asked = stated.settings | (sweep if stated.sweeps else {})
+            if refused := [key for key in asked | overrides if _scope(key) in NO_EFFECT[command]]:
                 raise InputError(f"'{refused[0]}' has no effect in `{command}`.")
-            yield experiment, asked
+            # One config serves every command, and each takes what applies to it.
+            below = {
+                key: values
+                for key, values in (base.settings | ({} if stated.sweeps else sweep)).items()
+                if key not in composed and not _is_idle(key, catalog, command)
+            }
+            for layer in (asked, overrides):  # a key that is set again must also come last
+                below = {key: values for key, values in below.items() if key not in layer} | layer
+            yield experiment, below
+
+
+def _is_idle(key: str, catalog: Catalog, command: str) -> bool:
+    idle = {name for group in NO_EFFECT[command] for name in (group, *catalog.names(group))}
+    return _scope(key) in idle or (command != "compare" and _scope(key) in catalog.registry.metrics)
+
+
+def _experiment(catalog: Catalog, compose: Compose, name: str) -> tuple[Stated, set[str]]:
+    """What it states, and the parameters that Hydra sets for it as it composes each group."""
+    config, plain, source = compose({"experiment": name}), compose({}), f"experiment/{name}.yaml"
+    if "experiment" in config:
+        raise InputError(f"{source} needs '# @package _global_' as its first line.")
+    chosen, hydra = config.pop("chosen"), config.pop("hydra")
+    if others := [group for group in _changed(chosen, plain["chosen"]) if group.startswith("hydra/")]:
+        raise InputError(f"In {source}: {hydra_refusal(others[0])}")
+    options = {group: chosen.get(group) for group in GROUPS}
+    if "similarity" in config and not options["similarity"]:  # it changes the default preset
+        options["similarity"] = DEFAULTS["options"]["similarity"][0]
+    if named := [group for group in GROUPS if not isinstance(config.get(group, {}), dict)]:
+        raise InputError(
+            f"In {source}, choose the {named[0]} under 'defaults', as 'override /{named[0]}: NAME'."
+        )
+    composed = {f"{group}.{key}" for group in GROUPS for key in config.pop(group, {})}
+    for settings in (hydra, plain["hydra"]):  # Hydra's notes on this very call
+        del settings["runtime"], settings["overrides"], settings["job"]["override_dirname"]
+    own = _changed(hydra, plain["hydra"])
+    return stated_in(options | config | {"hydra": own}, catalog, source), composed
+
+
+def _changed(values: Any, usual: Any) -> Any:
+    if not (isinstance(values, dict) and isinstance(usual, dict)):
+        return values
+    return {key: _changed(own, usual.get(key)) for key, own in values.items() if own != usual.get(key)}
 
 
 def _options(
@@ -192,7 +242,7 @@ def _resolved(choices: dict[str, Choice], seed: int) -> dict[str, Choice]:
     resolved = {}
     for group, choice in choices.items():
         values: Any = OmegaConf.to_container(root[group], resolve=True, throw_on_missing=True)
-        names = [*choice.values, *(key.partition(".")[0] for key in choice.sweeps)]
+        names = [*choice.values, *map(_scope, choice.sweeps)]
         resolved[group] = replace(choice, values={name: values[name] for name in names})
     return resolved
 

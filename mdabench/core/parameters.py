@@ -69,7 +69,7 @@ class Option:
     """The class name in snake case, unless the class sets it."""
     citation: ClassVar[str] = ""
     origin: ClassVar[Origin] = "unverified"
-    """Of the data that it brings itself: its `input_files()`, and arrays given to it as parameters."""
+    """Of the data that it brings itself: the files that it reads, and arrays given to it as parameters."""
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -93,8 +93,13 @@ class Option:
         return "" if doc.startswith(f"{cls.__name__}(") else doc.partition("\n")[0]
 
     def input_files(self) -> Sequence[Path]:
-        """Files other than the plugin's source that decide its output. A change to one reruns."""
+        """Files that decide its output, and that Python does not open itself. A change to one reruns."""
         return ()
+
+    @property
+    def declares_all_inputs(self) -> bool:
+        """Whether `input_files()` is complete. A run that starts a program is reused only if it is."""
+        return False
 
     def own_inputs(self) -> list[str]:
         """The names of the data that it brings itself, past the dataset's attributes."""

@@ -1,34 +1,14 @@
-"""Imports a `--plugin` file so that its code travels with each task: a worker could not import it."""
+"""Pickles that carry the code of plugin files and scripts, which a worker could not import."""
 
 import functools
 import io
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-from mdabench.core.arrays import digest
-
 _CACHED_FUNCTION = type(functools.cache(len))
-
-
-def import_file(path: Path) -> ModuleType:
-    """Run the file afresh. Like a script, it may import the modules beside it."""
-    source = path.read_bytes()
-    module = ModuleType(f"{path.stem.replace('.', '_')}_{digest(source)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    for name, loaded in list(sys.modules.items()):
-        file = vars(loaded).get("__file__") if isinstance(loaded, ModuleType) else None
-        if file and Path(file).parent == path.parent and loaded.__name__ == name != "__main__":
-            cloudpickle.register_pickle_by_value(loaded)
-    return module
 
 
 def dumps(value: object) -> bytes:
@@ -38,11 +18,24 @@ def dumps(value: object) -> bytes:
     return buffer.getvalue()
 
 
+def code_in(value: object) -> list[FunctionType | type | ModuleType]:
+    """The functions, classes and modules that the value's pickle holds or refers to."""
+    pickler = _Pickler(io.BytesIO())
+    pickler.dump(value)
+    return pickler.code
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, buffer: io.BytesIO) -> None:
+        super().__init__(buffer)
+        self.code: list[FunctionType | type | ModuleType] = []
+
     def reducer_override(self, value: Any) -> Any:
         """cloudpickle sends a function under `@functools.cache` by name, even from a module sent by value."""
-        by_value = cloudpickle.list_registry_pickle_by_value
-        if isinstance(value, _CACHED_FUNCTION) and value.__module__ in {"__main__", *by_value()}:
+        is_cached = isinstance(value, _CACHED_FUNCTION)
+        if is_cached or isinstance(value, FunctionType | type | ModuleType):
+            self.code.append(value.__wrapped__ if is_cached else value)
+        if is_cached and value.__module__ in {"__main__", *cloudpickle.list_registry_pickle_by_value()}:
             return _cache_again, (value.__wrapped__, *value.cache_parameters().values())
         return super().reducer_override(value)
 

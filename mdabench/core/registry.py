@@ -13,7 +13,8 @@ import pluggy
 from mdabench.core import hooks
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.parameters import Option
-from mdabench.core.pickling import dumps, import_file
+from mdabench.core.pickling import dumps
+from mdabench.core.plugin_file import PluginFile
 from mdabench.core.plugins import DatasetLoader, Metric, Predictor, Protocol
 from mdabench.core.training import Similarity
 
@@ -46,6 +47,7 @@ class Registry:
     metrics: dict[str, type[Metric]] = field(default_factory=dict)
     bundled: set[type] = field(default_factory=set)
     from_files: set[type] = field(default_factory=set)
+    files: list[PluginFile] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     broken_files: list[Path] = field(default_factory=list)
     hooks: list[pluggy.HookRelay] = field(default_factory=list)
@@ -117,9 +119,10 @@ def _add_module(module: object, registry: Registry) -> list[type]:
 def _add_file(path: Path, registry: Registry) -> None:
     if not path.is_file():
         raise InputError(f"No plugin file at {path}.")
+    registry.files.append(file := PluginFile(path))
     try:
         with plugin_code():
-            module = import_file(path)
+            module = file.run()
     except (InputError, PluginError) as error:
         registry.problems.append(f"Plugin file {path} was not loaded: {error}")
         registry.broken_files.append(path)
@@ -128,6 +131,8 @@ def _add_file(path: Path, registry: Registry) -> None:
     found = [(kind, cls) for cls in dict.fromkeys(own) for kind in _kinds_of(cls) if _implements(cls, kind)]
     if not found:
         raise InputError(f"{path} holds no dataclass with a score(), compute(), load() or split() method.")
+    for cls in dict.fromkeys(cls for _, cls in found):
+        file.adopt(cls)
     for kind, cls in found:
         try:
             registry.from_files.add(registry.add(kind, cls))

@@ -1,7 +1,6 @@
 """Writes the leaderboard, the report, its figures and its tables."""
 
 import base64
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,6 @@ import pandas as pd
 from mdabench.analysis.frame import frame
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.sections import Group, Series
-from mdabench.core.arrays import digest
 from mdabench.report import tables, wording
 from mdabench.report.csv_text import csv_bytes
 from mdabench.report.methods_text import methods_text
@@ -22,15 +20,13 @@ from mdabench.report.published import published_table
 from mdabench.report.table_text import latex, markdown
 from mdabench.report.tables import Table
 from mdabench.report.verdict import Verdict, verdict
-from mdabench.run.store import write_atomically
+from mdabench.run.outputs import REPORT
 
 if TYPE_CHECKING:
     from mdabench.report.figures import Picture
 
 ROWS = 10
 """The rows that a leaderboard shows before it is unfolded, unless there are more predictors."""
-FOLDERS = ("figures", "tables")
-RECORD = ".report-files.json"
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ def write_report(board: Leaderboard, out: Path) -> list[Path]:
             files |= _table_files(table, chapter.prefix)
     if published.rows:
         files |= _table_files(published, "")
-    return _replace_files(files, out)
+    return REPORT.replace(files, out)
 
 
 def _chapter(section: Group | Series, prefix: str) -> Chapter:
@@ -127,19 +123,3 @@ def _html(chapters: list[Chapter], published: Table, board: Leaderboard) -> str:
     return template.render(
         wording=wording, chapters=chapters, published=published, paragraphs=paragraphs, references=references
     )
-
-
-def _replace_files(files: dict[str, bytes], out: Path) -> list[Path]:
-    """Also removes what the last report wrote and this one does not, unless somebody has changed it since."""
-    for folder in FOLDERS:
-        (out / folder).mkdir(parents=True, exist_ok=True)
-    record = out / RECORD
-    earlier = json.loads(record.read_text()) if record.exists() else {}
-    for path in (path for folder in FOLDERS for path in sorted((out / folder).iterdir())):
-        name = path.relative_to(out).as_posix()
-        if name in earlier and name not in files and earlier[name] == digest(path.read_bytes()):
-            path.unlink()
-    write_atomically(record, json.dumps({name: digest(data) for name, data in files.items()}).encode())
-    for name, data in files.items():
-        write_atomically(out / name, data)
-    return [out / name for name in files]

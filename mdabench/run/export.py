@@ -14,15 +14,14 @@ from mdabench.core.spec import RunSpec
 from mdabench.core.training import Training
 from mdabench.run.preflight import preflight
 from mdabench.run.split import split_of, training_of
-from mdabench.run.store import write_atomically
+from mdabench.run.store import Store, write_atomically
 
 MAX_BYTES = 2 * 10**9
 
 
 def export(spec: RunSpec, out: Path, overrides: Sequence[str] = ()) -> int:
     """Return the number of folds written."""
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} exists and is not an empty folder. Choose another --out.")
+    Store(out).check_empty()
     split, full = (
         split_of(spec.protocol, spec.dataset, spec.seed),
         Training.of(spec.dataset, spec.preset, spec.seed),

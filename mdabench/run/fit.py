@@ -11,6 +11,7 @@ from mdabench.core.arrays import Scores
 from mdabench.core.errors import PluginError, plugin_code
 from mdabench.core.plugins import Predictor
 from mdabench.core.training import Training
+from mdabench.core.watch import watching
 
 
 @contextmanager
@@ -24,7 +25,7 @@ def one_thread() -> Iterator[None]:
 
 def checked_scores(predictor: Predictor, train: Training) -> Scores:
     """Scores from a fresh copy of the predictor, so that nothing it stores outlives the fold."""
-    with plugin_code():
+    with plugin_code(), watching():
         return checked(copy.deepcopy(predictor).score(train), train)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mdabench.core.attribute import Origin
 from mdabench.core.parameters import Option
 from mdabench.core.spec import RunSpec
+from mdabench.run.dependencies import Dependencies
 from mdabench.run.record import Inputs, Manifest
 
 # Origin -> the inputs of a run that read it: where the dataset holds the test pairs, and where they came
@@ -25,6 +26,7 @@ def with_inputs(
     attributes: Iterable[str],
     similarities: Iterable[str],
     tests_known_pairs: bool,
+    dependencies: Dependencies,
 ) -> Manifest:
     """The manifest of a run that read these, named as by `Usage.names`."""
     read = {name: spec.dataset.all_attributes[name].origin for name in attributes}
@@ -37,9 +39,12 @@ def with_inputs(
             read[f"the {name} similarity"] = "from_pairs"
     for plugin in plugins:
         origin = "declared" if spec.independent and plugin.origin == "unverified" else plugin.origin
-        read |= dict.fromkeys(plugin.own_inputs(), origin)
+        undeclared = [what for what, readers in dependencies.data.items() if plugin.name in readers]
+        for what in [*plugin.own_inputs(), *undeclared]:  # of two things with one name, the worse counts
+            read[what] = max(origin, read.get(what, origin), key=list(_INPUTS).index)
     if spec.predictor.external:
         read["scores made elsewhere"] = "unverified"
     found = {_INPUTS[origin][not tests_known_pairs] for origin in read.values()}
     inputs: Inputs = "leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean"
-    return replace(manifest, read=dict(sorted(read.items())), inputs=inputs)
+    versions = manifest.versions | dependencies.versions
+    return replace(manifest, read=dict(sorted(read.items())), inputs=inputs, versions=versions)

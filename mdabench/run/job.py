@@ -3,24 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from mdabench.core.arrays import digest
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
+from mdabench.run.dependencies import Dependencies, Inspector
 from mdabench.run.inputs import with_inputs
 from mdabench.run.ranking import ranks_table, shares_among
-from mdabench.run.record import CURVES, Inputs, Manifest, Run
+from mdabench.run.record import CURVES, Inputs, Manifest, Run, now
 from mdabench.run.split import Split
 from mdabench.run.tasks import Batch, Failure, Fitter
 from mdabench.run.tuning import Setting, all_hidden, choice_record, outer_groups
 
 TASK_SECONDS = 1.5  # long enough to hide the cost of sending a task, short enough to lose little
 FIRST_FOLDS = 24
+TASK_SCORES = 2**23  # cells: under --keep-scores a task returns at most 64 MB, or one fold
 MOST_WARNINGS = 5  # a plugin that puts numbers in its warnings makes one for each fold
 
 
@@ -36,11 +38,16 @@ class Job:
     """A run goes through three stages, each a set of tasks: `tuning`, `first_folds` and `other_folds`."""
 
     spec: RunSpec
+    key: str
+    """A fingerprint of all that is known beforehand: the data, split, parameters and predictor's code."""
     manifest: Manifest
     split: Split
     full: Training
     settings: Sequence[Setting]
+    inspector: Inspector
 
+    keeps_scores: bool = False
+    dependencies: Dependencies = field(default_factory=Dependencies)
     failure: Failure | None = None
     is_stored: bool = False
     batches: list[Batch] = field(default_factory=list)
@@ -48,14 +55,15 @@ class Job:
     paces: dict[int | None, float] = field(default_factory=dict)
     """Seconds a fold, for each choice whose first folds (and shortcut check) have run."""
 
-    def add(self, batch: Batch) -> bool:
+    def add(self, batch: Batch, dependencies: Dependencies) -> bool:
         """Take a result or a checkpoint, unless another command's checkpoint already covered its folds."""
         if batch.ranks is not None:
             if self.finished_folds.intersection(batch.folds):
                 return False
-            self.finished_folds.update(batch.folds)
         elif any(batch.folds == other.folds for other in self.batches if other.ranks is None):
             return False
+        self.dependencies.add(dependencies)
+        self.finished_folds.update(() if batch.ranks is None else batch.folds)
         self.batches.append(batch)
         return True
 
@@ -74,16 +82,29 @@ class Job:
     def first_folds(self, workers: int) -> Iterator[Task]:
         for choice, numbers in self._unfinished().items():
             if choice not in self.paces:
-                draw = int(self.manifest.fingerprint, 16) + (choice or 0)
-                yield Task(choice, Fitter.first_folds, (self._folds(numbers[:FIRST_FOLDS]), draw))
+                draw = int(self.key, 16) + (choice or 0)
+                yield Task(
+                    choice,
+                    Fitter.first_folds,
+                    (self._folds(numbers[: min(FIRST_FOLDS, self._most_folds)]), draw),
+                )
 
     def other_folds(self, workers: int) -> Iterator[Task]:
         for choice, numbers in self._unfinished().items():
-            size = max(1, min(int(TASK_SECONDS / self.paces[choice]), -(-len(numbers) // workers)))
+            size = max(
+                1, min(int(TASK_SECONDS / self.paces[choice]), -(-len(numbers) // workers), self._most_folds)
+            )
             for start in range(0, len(numbers), size):
                 yield Task(choice, Fitter.folds, (self._folds(numbers[start : start + size]),))
         if self._lacks_pooled:  # last, so that no fold of this run comes after a fit that saw its pair
             yield Task(None, Fitter.all_pairs, ())
+
+    @property
+    def _most_folds(self) -> int:
+        """In one task."""
+        return (
+            max(1, TASK_SCORES // self.full.associations.size) if self.keeps_scores else len(self.split.folds)
+        )
 
     @property
     def _choices(self) -> list[Batch]:
@@ -122,9 +143,10 @@ class Job:
             {name for batch in self.batches for name in batch.attributes},
             {name for batch in self.batches for name in batch.similarities},
             self.split.tests_known_pairs,
+            self.dependencies,
         )
         seconds = sum(batch.seconds for batch in self.batches)
-        manifest = replace(manifest, finished=datetime.now(UTC).isoformat(), seconds=seconds)
+        manifest = replace(manifest, finished=now(), seconds=seconds)
         if self.failure:  # what the failed task read is not known, so the run is not known to be clean
             inputs: Inputs = "leaky" if manifest.leaky else "unverified"
             return Run(
@@ -139,14 +161,23 @@ class Job:
         ):
             table["pooled_share"] = shares_among(scores, ranks["score"])
         warnings = sum((Counter(batch.warnings) for batch in self.batches), Counter[str]())
+        warnings.update(dict.fromkeys(self.dependencies.warnings, len(self.split.folds)))
         tuned = [
             {"folds": batch.folds, **choice_record(self.settings, batch.choice or 0, batch.inner_scores)}
             for batch in self._choices
         ]
         points = [point for batch in self.batches for point in batch.curves]
         curves = pd.DataFrame(points, columns=CURVES).sort_values("fold", kind="stable", ignore_index=True)
+        # Another result never takes this one's folder, so earlier commands keep their numbers.
+        read = self.dependencies.similarities, self.dependencies.files, self.dependencies.libraries
+        fingerprint = self.key + digest(read, manifest.read, ranks)[:8]
         return Run(
-            replace(manifest, warnings=dict(warnings.most_common(MOST_WARNINGS)), tuned=tuned),
+            replace(
+                manifest,
+                fingerprint=fingerprint,
+                warnings=dict(warnings.most_common(MOST_WARNINGS)),
+                tuned=tuned,
+            ),
             table,
             curves if points else None,
         )

@@ -1,4 +1,4 @@
-"""From RunSpecs to jobs: each with its split, its manifest and the fingerprint by which it is stored."""
+"""From RunSpecs to jobs: each with its split, its manifest and the key by which it is looked up."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -12,9 +12,10 @@ from mdabench.core.registry import Registry
 from mdabench.core.spec import Nested, NoTuning, RunSpec
 from mdabench.core.training import Preset, Training
 from mdabench.data.overlap import holds_pairs_of, signature
+from mdabench.run.dependencies import Inspector
 from mdabench.run.job import Job
 from mdabench.run.record import Manifest, manifest_of
-from mdabench.run.sources import Sources
+from mdabench.run.sources import harness_fingerprint
 from mdabench.run.split import Split, split_of
 from mdabench.run.tuning import settings_of
 
@@ -35,7 +36,7 @@ def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
             jobs[test] = planner.job(own, split, is_yardstick=True)
         if (spec.label, type(spec.predictor)) != (yardstick.name, type(yardstick)):
             job = planner.job(spec, split)
-            jobs.setdefault(job.manifest.fingerprint, job)
+            jobs.setdefault(job.key, job)
     has_groups = any(
         isinstance(own.tuning, Nested) and "groups" in own.tuning.changed_parameters() for own in specs
     )
@@ -50,7 +51,7 @@ class _Planner:
     """Does once what many jobs share."""
 
     def __init__(self, registry: Registry) -> None:
-        self.registry, self.sources = registry, Sources()
+        self.registry, self.inspector = registry, Inspector()
         self.splits: dict[object, Split] = {}
         self.training, self.was_tuned_on = cache(Training.of), cache(self._was_tuned_on)
 
@@ -62,29 +63,28 @@ class _Planner:
 
     def job(self, spec: RunSpec, split: Split, is_yardstick: bool = False) -> Job:
         settings, predictor = settings_of(spec), spec.predictor
-        with plugin_code(
-            f"{spec.label} could not be planned; check its published, tuned_on and input_files. "
-        ):
+        with plugin_code(f"{spec.label} could not be planned; check its published and tuned_on. "):
             test = (spec.dataset.name, spec.protocol.name)
             published = [
                 figure for figure in predictor.published if (figure.dataset, figure.protocol) == test
             ]
             tuned_on = list(predictor.tuned_on)
-            # A predictor may ask for any similarity by name.
-            plugins = [predictor, *spec.preset.similarities.values(), *([spec.metric] if settings else [])]
-            code = sorted(map(self.sources.of_plugin, plugins))
         manifest = replace(
             _with_split(manifest_of(spec), spec, split),
+            code=self.inspector.code(predictor).fingerprint,
             yardstick=is_yardstick,
             published=published,
             tuned_on_dataset=any(self.was_tuned_on(name, spec.dataset, split) for name in tuned_on),
         )
         described = dataclasses.asdict(replace(manifest, versions={}))
-        fingerprint = digest(
-            described, settings, spec.independent, spec.preset.leaky, code, self.sources.of_harness()
+        metric = (
+            [self.inspector.code(spec.metric).fingerprint, spec.metric.stored_parameters()]
+            if settings
+            else []
         )
+        key = digest(described, settings, metric, spec.independent, spec.preset.leaky, harness_fingerprint())
         full = self.training(spec.dataset, spec.preset)
-        return Job(spec, replace(manifest, fingerprint=fingerprint), split, full, settings)
+        return Job(spec, key, replace(manifest, fingerprint=key), split, full, settings, self.inspector)
 
     def _was_tuned_on(self, name: str, dataset: Dataset, split: Split) -> bool:
         """Whether the test pairs are drawn from data that hold the pairs of the dataset of that name."""

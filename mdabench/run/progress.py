@@ -1,5 +1,7 @@
 """What a user sees while waiting. It goes to standard error, leaving standard output to the results."""
 
+import threading
+import time
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -8,6 +10,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from mdabench.run.job import Job
 
 _LONG_SECONDS = 20
+SILENCE_SECONDS = 30
 
 
 def tell(message: str) -> None:
@@ -43,8 +46,21 @@ class FoldProgress:
         total = sum(len(job.split.folds) for job in jobs)
         self.task = self.bar.add_task("", total=total, completed=sum(self.folds.values()), left="")
         self.bar.start()
+        self.closed = threading.Event()
+        if self.bar.disable and jobs and not quiet:
+            threading.Thread(target=self._report_in_lines, daemon=True).start()
+
+    def _report_in_lines(self) -> None:
+        """A log file or a pipe shows no bar."""
+        start, task = time.monotonic(), self.bar.tasks[0]
+        while not self.closed.wait(SILENCE_SECONDS):
+            done = (
+                f"{task.completed:,.0f} of {task.total:,.0f} folds after {duration(time.monotonic() - start)}"
+            )
+            tell(f"{task.description}: {', '.join(filter(None, [done, task.fields['left']]))}.")
 
     def close(self) -> None:
+        self.closed.set()
         if not self.bar.disable:
             self.bar.stop()
 

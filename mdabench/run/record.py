@@ -1,15 +1,18 @@
 """The record of one run. Every table and figure is made from these alone."""
 
+import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from mdabench.core.arrays import SIDES, Side
+from mdabench.core.arrays import SIDES, Side, digest
 from mdabench.core.attribute import Origin
 from mdabench.core.plugins import Published, SeriesAxis
 from mdabench.core.spec import RunSpec
-from mdabench.run.sources import versions
+from mdabench.run.libraries import versions
 
 FORMAT_VERSION = 2
 CURVES = ["fold", "name", "step", "value"]
@@ -23,6 +26,7 @@ class Manifest:
 
     format_version: int = FORMAT_VERSION
     fingerprint: str = ""
+    """The run's key, which is known beforehand, and then a digest of what it read and found."""
 
     dataset: str
     dataset_params: dict[str, Any] = field(default_factory=dict)
@@ -65,6 +69,8 @@ class Manifest:
     """The name chosen on the command line: a plugin's, or that of a YAML preset for one."""
     method: str
     """The plugin's own name."""
+    code: str = ""
+    """A fingerprint of the predictor's source and declared files."""
     yardstick: bool = False
     description: str = ""
     params: dict[str, Any] = field(default_factory=dict)
@@ -87,7 +93,7 @@ class Manifest:
     finished: str = ""
     """When, in ISO 8601."""
     seconds: float = 0.0
-    """Time spent in folds, summed over workers."""
+    """Time spent in folds, summed over workers, without imports."""
     warnings: dict[str, int] = field(default_factory=dict)
     """What the plugin said through `Training.warn` -> in how many fits."""
     versions: dict[str, str] = field(default_factory=dict)
@@ -104,6 +110,58 @@ class Run:
     """One row for each test pair. None if the run failed: a partial run has no numbers."""
     curves: pd.DataFrame | None = None
     """The columns `CURVES`, if the predictor logged anything."""
+
+
+def now() -> str:
+    """The time, in ISO 8601."""
+    return datetime.now(UTC).isoformat()
+
+
+def _new_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One finished `compare` or `merge`."""
+
+    id: str = field(default_factory=_new_id)
+    """Sorts by the time at which it finished."""
+    line: str = ""
+    """As typed, with its flags. For a call from Python, the command that does the same."""
+    started: str = ""
+    finished: str = ""
+    """Both in ISO 8601."""
+    arguments: Sequence[str] = ()
+    """The overrides."""
+    runs: Sequence[str]
+    """Fingerprints, in the order planned."""
+    failed: Sequence[Manifest] = ()
+    """A failed run has no folder: it must not replace an earlier success, nor stop a retry."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Fingerprint -> a name for its predictor, where a merge found two different ones of one name."""
+    rank_by: str | None = None
+    reference: str | None = None
+    metrics: Sequence[dict[str, Any]] = ()
+    """The values of the user's own metrics, so that the report can be rebuilt without their code."""
+    metric_code: Mapping[str, str] = field(default_factory=dict)
+    """Each of those -> a fingerprint of its source and parameters."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+
+    request: Mapping[str, Any] | None = None
+    """The `Request` to repeat it with. None if it held Python objects."""
+    folder: str = ""
+    """Where it was run."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Path -> SHA-256, of each file that it read."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+
+
+def setting_of(m: Manifest) -> str:
+    """Equal for two runs that were asked for in the same words, on the same data."""
+    data = m.dataset, m.dataset_fingerprint, m.protocol, m.split_fingerprint, m.seed
+    similarity = m.similarity, m.mirna_similarity, m.disease_similarity, m.similarity_params, m.leaky
+    return digest(data, similarity, m.predictor, m.params, m.tune, m.tune_params)
 
 
 def manifest_of(spec: RunSpec) -> Manifest:

@@ -1,122 +1,211 @@
-"""Fingerprints of the code that decides a run's result, and the versions that it ran on."""
+"""The code that a plugin can reach: its source files, and the libraries that they import."""
 
 import ast
-import platform
+import dis
 import sys
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import entry_points, version
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 
+from mdabench.core import watch
 from mdabench.core.arrays import digest
-from mdabench.core.errors import HARNESS
-from mdabench.core.hooks import STARTED
-from mdabench.core.parameters import Option
-from mdabench.core.pickling import dumps
+from mdabench.core.errors import HARNESS, InputError
+from mdabench.core.parameters import Option, is_plain
+from mdabench.core.pickling import code_in, dumps
+from mdabench.core.places import checksum, checksum_of, files_in, plugin_packages
+from mdabench.core.plugin_file import PluginFile, file_of, is_plugins
 
-_INSTALLED = {"site-packages", "dist-packages"}
 # Metrics are recomputed from the ranks table every time, so a change to them needs no refit.
 _HARNESS_SOURCES = (
-    *("algebra", "exchange", "data/names", "core/training", "core/attribute", "core/side_information"),
+    *("algebra", "exchange", "ranks", "data/names", "data/matching"),
+    *(f"core/{name}" for name in ("arrays", "attribute", "side_information", "training")),
     *(f"run/{name}" for name in ("fit", "inputs", "job", "ranking", "shortcut", "split", "tasks", "tuning")),
 )
 
 
 @dataclass
-class Sources:
-    """Reads each file once a command."""
+class Code:
+    """What one plugin is made of, as far as that is known before it runs."""
 
-    _digests: dict[Path, str] = field(default_factory=dict)
-    _imports: dict[Path, set[str]] = field(default_factory=dict)
-    _classes: dict[type, str] = field(default_factory=dict)
+    plugin: Option
+    sources: dict[str, str] = field(default_factory=dict)
+    """Path -> checksum, of its module and all that this imports, libraries apart."""
+    frozen: set[str] = field(default_factory=set)
+    """Those of the sources that travel with the tasks, so that no later edit reaches a worker."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """The same for its `input_files()`."""
+    libraries: set[str] = field(default_factory=set)
+    definitions: set[tuple[str, str]] = field(default_factory=set)
+    """The keys of `watch.remembered` whose reads may have stayed in memory for it."""
+    fingerprint: str = ""
+    """It does not depend on where the files lie."""
 
-    def of_harness(self) -> str:
-        return self._of_files(HARNESS / f"{name}.py" for name in _HARNESS_SOURCES)
 
-    def of_plugin(self, plugin: Option) -> str:
-        """Of its package (or lone file), the code other than libraries that this imports, and its inputs."""
-        cls = type(plugin)
-        if cls not in self._classes:
-            self._classes[cls] = digest([self._of_definition(base) for base in cls.__mro__])
-        return digest(self._classes[cls], self._of_files(plugin.input_files()))
+@dataclass(frozen=True)
+class _Outline:
+    imports: list[tuple[int, str, str]]
+    """(level, module, name) for each import, also inside functions. The name is empty for `import module`."""
+    mentions: dict[str, set[str]]
+    """Each top-level definition -> the names in it."""
 
-    def _of_definition(self, cls: type) -> str:
+
+@cache
+def harness_fingerprint() -> str:
+    """Of the code that turns a fold into ranks. Taken once, since this process imports it once."""
+    return digest([checksum(HARNESS / f"{name}.py") for name in _HARNESS_SOURCES])
+
+
+def code_of(plugin: Option) -> Code:
+    """Follows the imports of a plugin's classes and of the objects given to it as parameters."""
+    crawl, pickles = _Crawl(Code(plugin), file_of(type(plugin))), []
+    objects = [value for value in plugin.parameters().values() if not is_plain(value)]
+    for cls in type(plugin).__mro__:
         module = sys.modules.get(cls.__module__)
-        package = cls.__module__.partition(".")[0]
-        if package == "__main__" or "<locals>" in cls.__qualname__ or module is None:
+        if cls.__module__ == "__main__" or "<locals>" in cls.__qualname__ or not (module or crawl.file):
             # A script's or notebook's class may depend on variables around it; its pickle holds those too.
-            return digest(dumps(cls))
-        # A plugin file has no spec. Every command runs it afresh, so it is never stale.
-        afresh = [] if module.__spec__ else [Path(str(module.__file__))]
-        files = self._with_imports(afresh or _own_files(package) or _defining_file(module))
-        # A module edited while this process runs may not be the code in memory, so no other process may
-        # reuse the result.
-        edited = any(STARTED < file.stat().st_mtime <= time.time() for file in files if file not in afresh)
-        return digest(sorted(map(self._of_path, files)), STARTED if edited else None)
+            objects.append(cls)
+            pickles.append(digest(dumps(cls)))
+        else:
+            crawl.add_definition(cls)
+    for part in code_in(objects):
+        crawl.add_definition(part)
+    code = crawl.finished()
+    code.inputs = {file: checksum(file) for path in plugin.input_files() for file in files_in(path)}
+    named = [
+        sorted((Path(path).name, found) for path, found in code.sources.items()),
+        [*code.inputs.values()],
+    ]
+    code.fingerprint = digest(pickles, named)
+    return code
 
-    def _with_imports(self, start: list[Path]) -> set[Path]:
-        files, packages, waiting = set(start), set[str](), list(start)
+
+@dataclass
+class _Crawl:
+    code: Code
+    file: PluginFile | None
+    names: set[str] = field(default_factory=lambda: {watch.TOP_LEVEL})
+    outlines: dict[str, _Outline] = field(default_factory=dict)
+
+    def add_definition(self, part: FunctionType | type | ModuleType) -> None:
+        if isinstance(part, ModuleType):
+            self._add_module(part.__name__)
+            return
+        top = part.__qualname__.partition(".")[0]
+        self.names.add(top)
+        module = sys.modules.get(part.__module__)
+        if module and self.file and getattr(module, "__file__", None) == str(self.file.path):
+            self._add_source(str(self.file.path), "")
+        elif part.__module__ != "__main__" and "<locals>" not in part.__qualname__:
+            self._add_module(part.__module__)
+        elif isinstance(part, FunctionType):  # its pickle holds its code, but not what that imports
+            self.code.definitions.add((part.__code__.co_filename, top))
+            self.names.update(part.__code__.co_names)
+            for name in _imported_by(part.__code__):
+                self._add_module(name)
+
+    def finished(self) -> Code:
+        waiting = set(self.names)
         while waiting:
-            file = waiting.pop()
-            if file not in self._imports:
-                self._imports[file] = _imported_by(file)
-            for package in self._imports[file] - packages:
-                packages.add(package)
-                new = set(_own_files(package)) - files
-                files |= new
-                waiting += new
-        return files
+            name = waiting.pop()
+            for path, outline in self.outlines.items():
+                if name in outline.mentions:
+                    self.code.definitions.add((path, name))
+                    waiting |= outline.mentions[name] - self.names
+                    self.names |= outline.mentions[name]
+        return self.code
 
-    def _of_files(self, paths: Iterable[Path]) -> str:
-        return digest([self._of_path(Path(path)) for path in paths])
+    def _add_module(self, name: str, through_packages: bool = False) -> bool:
+        """Return whether it is a module. `import a.b` also lets code reach all that `a` imports."""
+        top = name.partition(".")[0]
+        if top in ("mdabench", "__main__", "") or top in sys.stdlib_module_names:
+            return True
+        specs = self._specs(name)
+        if not specs or not is_plugins(specs[0]):
+            self.code.libraries.add(top)  # one that is not installed counts too: code may do without it
+            return True
+        for spec in (spec for spec in specs if spec.origin):
+            if spec.name == name or through_packages:
+                self._add_source(str(spec.origin), spec.parent or "")
+            elif not plugin_packages().get(top):  # a bundled package's __init__.py only lists its plugins
+                self._read(str(spec.origin))
+        return specs[-1].name == name
 
-    def _of_path(self, path: Path) -> str:
-        if path not in self._digests:
-            if path.is_dir():
-                inside = sorted(file for file in path.rglob("*") if file.is_file())
-                self._digests[path] = digest([(file.name, self._of_path(file)) for file in inside])
-            else:
-                self._digests[path] = digest(path.read_bytes()) if path.is_file() else "missing"
-        return self._digests[path]
+    def _specs(self, name: str) -> list[ModuleSpec]:
+        """Of each package on the way to the module, and of the module. Nothing is imported."""
+        top, *rest = name.split(".")
+        spec = self.file.helper(top) if self.file else None
+        if spec is None and top in sys.modules and (source := vars(sys.modules[top]).get("__file__")):
+            spec = sys.modules[top].__spec__ or ModuleSpec(top, None, origin=source)
+        specs = [spec] if (spec := spec or (None if top in sys.modules else find_spec(top))) else []
+        for part in rest if specs else ():
+            # By its last name alone: the finder would look a namespace package's parent up in sys.modules.
+            if not (inner := PathFinder.find_spec(part, list(specs[-1].submodule_search_locations or ()))):
+                break
+            inner.name = f"{specs[-1].name}.{part}"
+            specs.append(inner)
+        return specs
+
+    def _add_source(self, path: str, package: str) -> None:
+        if path in self.outlines:
+            return
+        self.outlines[path] = _outline(self._read(path))
+        for level, module, name in self.outlines[path].imports:
+            parents = package.split(".")[: package.count(".") + 2 - level] if level else []
+            module = ".".join(filter(None, [*parents, module]))
+            if not name or not self._add_module(f"{module}.{name}"):
+                self._add_module(module, through_packages=not name)
+
+    def _read(self, path: str) -> bytes:
+        file = self.file if self.file and self.file.holds(path) else None
+        source = file.source(path) if file else Path(path).read_bytes()
+        found = self.code.sources[path] = checksum_of(source)
+        if file:
+            self.code.frozen.add(path)
+        elif watch.modules.get(path, found) not in (found, watch.UNKNOWN):
+            raise InputError(
+                f"{path} was edited after this Python process imported it, so its old code would run. "
+                "Restart Python, or reload the module."
+            )
+        return source
 
 
-def _imported_by(file: Path) -> set[str]:
-    """The top-level packages that a file imports anywhere, also inside functions."""
+@cache
+def _outline(source: bytes) -> _Outline:
+    outline = _Outline([], {watch.TOP_LEVEL: set()})
     try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        statements = ast.parse(source).body
     except (SyntaxError, ValueError):  # compiled, or never imported: its bytes still count
-        return set()
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-    return {name.partition(".")[0] for name in names}
+        return outline
+    for statement in statements:
+        nodes = list(ast.walk(statement))
+        outline.imports.extend(found for node in nodes for found in _imports_in(node))
+        mentions = outline.mentions.setdefault(getattr(statement, "name", watch.TOP_LEVEL), set())
+        mentions.update(node.id for node in nodes if isinstance(node, ast.Name))
+        mentions.update(node.attr for node in nodes if isinstance(node, ast.Attribute))
+        mentions.update(node.name for node in nodes if isinstance(node, ast.alias) and node.asname)
+    return outline
 
 
-def _own_files(package: str) -> list[Path]:
-    """A package's sources. None for the standard library, the harness, and installed non-plugins."""
-    if package in ("mdabench", "__main__") or package in sys.stdlib_module_names:
-        return []
-    spec = find_spec(package)
-    places = [Path(p) for p in spec.submodule_search_locations or [spec.origin or ""] if p] if spec else []
-    own = [p for p in places if package in _plugin_packages() or not _INSTALLED.intersection(p.parts)]
-    return [file for place in own for file in (place.rglob("*.py") if place.is_dir() else [place])]
+def _imports_in(node: ast.AST) -> Iterable[tuple[int, str, str]]:
+    match node:
+        case ast.Import(names=names):
+            return [(0, alias.name, "") for alias in names]
+        case ast.ImportFrom(module=module, names=names, level=level):
+            return [(level, module or "", alias.name) for alias in names]
+        case ast.Call(
+            func=ast.Attribute(attr="import_module") | ast.Name(id="import_module" | "__import__"),
+            args=[ast.Constant(value=str(name))],
+        ):
+            return [(0, name, "")]
+    return []
 
 
-def _defining_file(module: ModuleType) -> list[Path]:
-    """For a class of an installed package with no entry point."""
-    file = getattr(module, "__file__", None)
-    return [Path(file)] if file and not module.__name__.startswith("mdabench.") else []
-
-
-@cache
-def _plugin_packages() -> set[str]:
-    return {entry.module.partition(".")[0] for entry in entry_points(group="mdabench")}
-
-
-@cache
-def versions() -> dict[str, str]:
-    names = ("mdabench", "numpy", "scipy", "pandas", "scikit-learn")
-    return {"python": platform.python_version(), **{name: version(name) for name in names}}
+def _imported_by(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _imported_by(inner)

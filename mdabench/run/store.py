@@ -4,13 +4,13 @@ import dataclasses
 import io
 import json
 import os
+import re
 import shutil
 import traceback
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -19,11 +19,23 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock
 
-from mdabench.core.arrays import digest
+from mdabench.core.arrays import Scores, digest
 from mdabench.core.errors import InputError, PluginError
+from mdabench.core.places import checksum, checksum_of
+from mdabench.run.dependencies import Dependencies
 from mdabench.run.formats import manifest_from, ranks_from
-from mdabench.run.record import FORMAT_VERSION, Manifest, Run
+from mdabench.run.record import FORMAT_VERSION, Command, Run, setting_of
 from mdabench.run.tasks import Batch
+
+_CHECKSUMS = "checksums.json"
+
+
+class Damaged(InputError):
+    """A stored file is not as it was written."""
+
+    def __init__(self, path: Path, reason: object) -> None:
+        self.finding = f"{path} is damaged ({reason})."
+        super().__init__(f"{self.finding} Run `mdabench compare` again to make it anew.")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -40,22 +52,9 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-@dataclass(frozen=True)
-class Command:
-    """One finished `compare`."""
-
-    id: str
-    arguments: Sequence[str]
-    runs: Sequence[str]
-    """Fingerprints, in the order planned."""
-    failed: Sequence[Manifest]
-    """A failed run has no folder: it must not replace an earlier success, nor stop a retry."""
-    rank_by: str | None = None
-    metrics: Sequence[dict[str, Any]] = ()
-    """The values of the user's own metrics, so that the report can be rebuilt without their code."""
-
-
 class Store:
+    """A finished run lies under its fingerprint, and an unfinished one under its key, which starts that."""
+
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).resolve()
         self.lock = FileLock(self.folder / ".lock")
@@ -66,76 +65,169 @@ class Store:
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise InputError(f"Cannot use {self.folder} as the output folder: {error.strerror}.") from error
 
+    def check_empty(self) -> None:
+        """For a command that makes a new folder."""
+        if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
+            raise InputError(f"{self.folder} exists and is not an empty folder. Choose another --out.")
+
     def run_folder(self, fingerprint: str) -> Path:
+        if not fingerprint.isalnum():
+            raise Damaged(self.folder / "commands", f"{fingerprint!r} is not the name of a run")
         return self.folder / "runs" / fingerprint
 
-    def has(self, fingerprint: str) -> bool:
-        return all(
-            (self.run_folder(fingerprint) / name).is_file() for name in ("manifest.json", "ranks.parquet")
-        )
+    def fingerprints(self) -> list[str]:
+        """Of the finished runs."""
+        names = (path.parent.name for path in self.folder.glob("runs/*/manifest.json"))
+        return sorted(name for name in names if re.fullmatch("[0-9a-f]{16,24}", name))
 
     def load(self, fingerprint: str) -> Run:
         folder = self.run_folder(fingerprint)
-        record = _read_json(folder / "manifest.json")
+        checksums = self._checksums(fingerprint)
+        data = self._verified(fingerprint, "manifest.json", checksums)
+        record = _record_in(data, folder / "manifest.json")
+        if not checksums and record["format_version"] > 1:
+            raise Damaged(folder, f"{_CHECKSUMS} is missing")
+        names = [name for name in checksums or ["ranks.parquet"] if name.endswith(".parquet")]
+        # Read as bytes: pyarrow would take some folder names for URLs or partitions.
+        files = {name: io.BytesIO(self._verified(fingerprint, name, checksums)) for name in names}
         try:
-            # Read as bytes: pyarrow would take some folder names for URLs or partitions.
-            tables = {
-                path.stem: pd.read_parquet(io.BytesIO(path.read_bytes())) for path in folder.glob("*.parquet")
-            }
-            return Run(manifest_from(record), ranks_from(tables["ranks"], record), tables.get("curves"))
-        except (OSError, ValueError, KeyError) as error:
-            raise _damaged(folder, error) from error
+            tables = {name: pd.read_parquet(file) for name, file in files.items()}
+            ranks = ranks_from(tables["ranks.parquet"], record)
+            return Run(manifest_from(record), ranks, tables.get("curves.parquet"))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise Damaged(folder, error) from error
 
-    def save(self, run: Run) -> None:
-        """The manifest goes last: a run counts as finished only once it is there."""
+    def dependencies(self, fingerprint: str) -> Dependencies:
+        data = self._verified(fingerprint, "dependencies.json", self._checksums(fingerprint))
+        return Dependencies(**json.loads(data))
+
+    def has_scores(self, fingerprint: str) -> bool:
+        """Whether the run was stored with its score matrices, and they are all intact."""
+        kept = {name: own for name, own in self._checksums(fingerprint).items() if name.startswith("scores/")}
+        folder = self.run_folder(fingerprint)
+        return bool(kept) and all(checksum(folder / name) == own for name, own in kept.items())
+
+    def scores(self, fingerprint: str, fold: int) -> Scores:
+        name, checksums = f"scores/{fold}.npy", self._checksums(fingerprint)
+        if name not in checksums:
+            raise InputError(f"Run {fingerprint} has no scores of fold {fold}. --keep-scores stores them.")
+        scores: Scores = np.load(io.BytesIO(self._verified(fingerprint, name, checksums)))
+        return scores
+
+    def _checksums(self, fingerprint: str) -> dict[str, str]:
+        """Empty in format 1."""
+        path = self.run_folder(fingerprint) / _CHECKSUMS
+        try:
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        except (OSError, ValueError, TypeError) as error:
+            raise Damaged(path, error) from error
+
+    def _verified(self, fingerprint: str, name: str, checksums: Mapping[str, str]) -> bytes:
+        path = self.run_folder(fingerprint) / name
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise Damaged(path, error.strerror) from error
+        if checksums and checksums.get(name) != checksum_of(data):
+            raise Damaged(path, "its checksum is wrong")
+        return data
+
+    def save(self, key: str, run: Run, dependencies: Dependencies, scores: Mapping[str, str]) -> None:
+        """`scores` has each fold's number with the checksum that `keep_scores` gave for it."""
         assert run.ranks is not None
         folder = self.run_folder(run.manifest.fingerprint)
+        files = {
+            "ranks.parquet": run.ranks.to_parquet(index=False),
+            **({} if run.curves is None else {"curves.parquet": run.curves.to_parquet(index=False)}),
+            "dependencies.json": to_json(vars(dependencies)),
+            "manifest.json": to_json(dataclasses.asdict(run.manifest)),
+        }
         with self.lock:
-            write_atomically(folder / "ranks.parquet", run.ranks.to_parquet(index=False))
-            (folder / "curves.parquet").unlink(missing_ok=True)
-            if run.curves is not None:
-                write_atomically(folder / "curves.parquet", run.curves.to_parquet(index=False))
-            write_atomically(folder / "manifest.json", to_json(dataclasses.asdict(run.manifest)))
-            shutil.rmtree(folder / "checkpoints", ignore_errors=True)
+            # Scores from an earlier time stay: the fingerprint says that the result is the same.
+            earlier = {f"scores/{path.name}": path for path in folder.glob("scores/*.npy")}
+            is_intact = bool(earlier) and not scores and self.has_scores(run.manifest.fingerprint)
+            checksums = {name: checksum(path) for name, path in earlier.items() if is_intact}
+            (folder / "manifest.json").unlink(missing_ok=True)
+            for fold, content in scores.items():
+                target, checksums[f"scores/{fold}.npy"] = folder / f"scores/{fold}.npy", content
+                if checksum(target) != content:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    self._kept_scores(key, fold, content).replace(target)
+            checksums |= {name: checksum_of(data) for name, data in files.items()}
+            # The manifest goes last: a run counts as finished only once it is there.
+            for name, data in {_CHECKSUMS: to_json(checksums), **files}.items():
+                write_atomically(folder / name, data)
+            shutil.rmtree(self.run_folder(key), ignore_errors=True)
+
+    def set_aside(self, fingerprint: str) -> None:
+        """Move a damaged run out of the finished ones."""
+        target = self.folder / "damaged" / f"{fingerprint}-{uuid.uuid4().hex[:8]}"
+        with self.lock:
+            if self.run_folder(fingerprint).exists():
+                target.parent.mkdir(exist_ok=True)
+                self.run_folder(fingerprint).rename(target)
 
     def all_runs(self) -> list[Run]:
-        """Every finished run, but only the newest of those that differ in nothing but their code."""
-        runs = [
-            self.load(folder.name) for folder in sorted(self.folder.glob("runs/*")) if self.has(folder.name)
-        ]
-        newest = {}
-        for run in sorted(runs, key=lambda run: run.manifest.finished):
-            m = run.manifest
-            data = m.dataset, m.dataset_fingerprint, m.protocol, m.split_fingerprint, m.seed
-            similarity = m.similarity, m.mirna_similarity, m.disease_similarity, m.similarity_params, m.inputs
-            newest[digest(data, similarity, m.predictor, m.params, m.tune, m.tune_params)] = run
-        return list(newest.values())
+        """Every finished run, but only the newest of those that differ in nothing but what they read."""
+        commands = [self.command(name) for name in self.command_ids()]
+        labels = {key: label for command in commands for key, label in command.labels.items()}
+        runs = [_labelled(self.load(fingerprint), labels) for fingerprint in self.fingerprints()]
+        # Code that was changed back has its earlier run again, so the last command to ask decides.
+        asked = {key: command.id for command in commands for key in command.runs}
 
-    def checkpoint(self, fingerprint: str, batch: Batch) -> None:
-        arrays: dict[str, Any] = {} if batch.ranks is None else {"ranks": batch.ranks}
+        def age(run: Run) -> str:
+            finished = run.manifest.finished.replace("-", "").replace(":", "")
+            return max(finished, asked.get(run.manifest.fingerprint, ""))
+
+        return list(
+            {
+                (run.manifest.format_version, setting_of(run.manifest)): run for run in sorted(runs, key=age)
+            }.values()
+        )
+
+    def keep_scores(self, key: str, fold: int, scores: Scores) -> str:
+        """Put a fit's scores by until its run is saved. Returns their checksum."""
         buffer = io.BytesIO()
-        np.savez(buffer, facts=to_json(vars(batch) | {"ranks": None}), **arrays)
+        np.save(buffer, scores)
+        content = checksum_of(buffer.getvalue())
         with self.lock:
-            path = self.run_folder(fingerprint) / "checkpoints" / f"{uuid.uuid4().hex}.npz"
-            write_atomically(path, buffer.getvalue())
+            write_atomically(self._kept_scores(key, str(fold), content), buffer.getvalue())
+        return content
 
-    def checkpoints(self, fingerprint: str) -> Iterator[Batch]:
+    def _kept_scores(self, key: str, fold: str, content: str) -> Path:
+        return self.run_folder(key) / "scores" / f"{fold}-{content}.npy"
+
+    def checkpoint(self, key: str, batch: Batch, dependencies: Dependencies) -> None:
+        arrays: dict[str, Any] = {} if batch.ranks is None else {"ranks": batch.ranks}
+        facts = {"batch": vars(batch) | {"ranks": None}, "dependencies": vars(dependencies)}
+        buffer = io.BytesIO()
+        np.savez(buffer, facts=to_json(facts), **arrays)  # a zip file has checksums of its own
         with self.lock:
-            for path in sorted(self.run_folder(fingerprint).glob("checkpoints/*.npz")):
+            write_atomically(self.run_folder(key) / f"checkpoints/{uuid.uuid4().hex}.npz", buffer.getvalue())
+
+    def checkpoints(self, key: str) -> Iterator[tuple[Batch, Dependencies]]:
+        """Those that are intact. The folds of any other are simply run again."""
+        with self.lock:
+            for path in sorted(self.run_folder(key).glob("checkpoints/*.npz")):
                 try:
                     with np.load(path) as saved:
-                        facts, ranks = json.loads(saved["facts"].item()), saved.get("ranks")
-                except (OSError, ValueError, EOFError, BadZipFile):
-                    continue  # its folds are simply run again
-                yield Batch(**facts | {"ranks": ranks})
+                        facts = json.loads(saved["facts"].item())
+                        batch = Batch(**facts["batch"])
+                        batch.ranks = saved["ranks"] if batch.choice is None else None
+                except (OSError, ValueError, KeyError, EOFError, BadZipFile, RuntimeError):
+                    continue
+                if all(checksum(self._kept_scores(key, *kept)) == kept[1] for kept in batch.kept.items()):
+                    yield batch, Dependencies(**facts["dependencies"])
 
-    def start_afresh(self, fingerprint: str) -> None:
-        """For `--force`: drop the checkpoints, unless they are those of an interrupted `--force`."""
-        marker = self.run_folder(fingerprint) / "checkpoints" / "forced"
+    def start_afresh(self, key: str) -> None:
+        """For `--force`: drop the checkpoints, and let no stored run stand in until this one is finished."""
         with self.lock:
-            if not marker.exists():
-                shutil.rmtree(marker.parent, ignore_errors=True)
-                write_atomically(marker, b"")
+            write_atomically(self.run_folder(key) / "forced", b"")
+            for name in ("checkpoints", "scores"):
+                shutil.rmtree(self.run_folder(key) / name, ignore_errors=True)
+
+    def is_forced(self, key: str) -> bool:
+        return (self.run_folder(key) / "forced").exists()
 
     def with_traceback(self, message: str, text: str) -> str:
         """Stores a plugin's traceback, and returns the message with the place."""
@@ -152,35 +244,35 @@ class Store:
                 raise
             raise PluginError(self.with_traceback(str(error), traceback.format_exc())) from error.__cause__
 
-    def record(
-        self,
-        arguments: Sequence[str],
-        runs: Sequence[Run],
-        rank_by: str | None,
-        metrics: Sequence[dict[str, Any]],
-    ) -> Command:
-        name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}"
-        failed = [run.manifest for run in runs if run.ranks is None]
-        command = Command(
-            name, arguments, [run.manifest.fingerprint for run in runs], failed, rank_by, metrics
-        )
-        record = {"format_version": FORMAT_VERSION, **dataclasses.asdict(command)}
-        write_atomically(self.folder / "commands" / f"{name}.json", to_json(record))
-        return command
+    def record(self, command: Command) -> None:
+        record = json.loads(to_json({"format_version": FORMAT_VERSION, **dataclasses.asdict(command)}))
+        path = self.folder / "commands" / f"{command.id}.json"
+        write_atomically(path, to_json(record | {"checksum": digest(record)}))
 
     def command_ids(self) -> list[str]:
         """Oldest first."""
-        return [path.stem for path in sorted(self.folder.glob("commands/*.json"))]
+        return [path.stem for path in sorted(self.folder.glob("commands/????????T??????.*.json"))]
 
     def command(self, name: str) -> Command:
-        record = _read_json(self.folder / "commands" / f"{name}.json")
+        path = self.folder / "commands" / f"{name}.json"
+        record = _record_in(path.read_bytes(), path)
+        if record["format_version"] > 1 and record.pop("checksum", None) != digest(record):
+            raise Damaged(path, "its checksum is wrong")
         del record["format_version"]
-        record["failed"] = list(map(manifest_from, record["failed"]))
-        return Command(**record)
+        try:
+            record["failed"] = list(map(manifest_from, record["failed"]))
+            return Command(**record)
+        except (KeyError, TypeError) as error:
+            raise Damaged(path, error) from error
 
     def runs_of(self, command: Command) -> list[Run]:
         failed = {manifest.fingerprint: Run(manifest, None) for manifest in command.failed}
-        return [failed.get(fingerprint) or self.load(fingerprint) for fingerprint in command.runs]
+        return [_labelled(failed.get(key) or self.load(key), command.labels) for key in command.runs]
+
+
+def _labelled(run: Run, labels: Mapping[str, str]) -> Run:
+    label = labels.get(run.manifest.fingerprint)
+    return replace(run, manifest=replace(run.manifest, predictor=label)) if label else run
 
 
 def to_json(value: object) -> bytes:
@@ -190,18 +282,14 @@ def to_json(value: object) -> bytes:
     return json.dumps(value, indent=1, default=plain).encode()
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def _record_in(data: bytes, path: Path) -> dict[str, Any]:
     try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
+        record: dict[str, Any] = json.loads(data)
         version = int(record["format_version"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(path, error) from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise Damaged(path, error) from error
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path} has format {version}; this mdabench reads up to {FORMAT_VERSION}. Upgrade it."
         )
     return record
-
-
-def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"Cannot read {path} ({error}). Run `mdabench compare` with --force to make it again.")

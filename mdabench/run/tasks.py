@@ -1,7 +1,6 @@
 """The work that a worker does. Each task is a pure function of its arguments, so any can be run twice."""
 
 import threading
-import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -15,9 +14,12 @@ from mdabench.core.arrays import Scores, Vector
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.plugins import Fold, Metric, Predictor, Shortcut
 from mdabench.core.training import Training
+from mdabench.core.watch import watching
+from mdabench.run.clocks import WorkClock, time_limit
+from mdabench.run.dependencies import Observed
 from mdabench.run.fit import checked_scores, one_thread
 from mdabench.run.ranking import Ranker, Ranks
-from mdabench.run.shortcut import check_shortcut, open_shortcut, rests_on_rounding
+from mdabench.run.shortcut import CHECKED_FOLDS, check_shortcut, open_shortcut, rests_on_rounding
 from mdabench.run.split import training_of
 from mdabench.run.tuning import Setting, choose
 
@@ -43,6 +45,18 @@ class Batch:
     attributes: Sequence[str] = ()
     similarities: Sequence[str] = ()
     """With `attributes`, what the fits read. A similarity stands as "NAME SIDE"."""
+    kept: dict[str, str] = field(default_factory=dict)
+    """Fold -> the checksum of its stored scores."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a task returns: its batch, and what is too large or too raw for a checkpoint."""
+
+    batch: Batch
+    observed: Observed
+    scores: Mapping[int, Scores]
+    """By fold, if they are to be kept."""
 
 
 class Failure(NamedTuple):
@@ -65,7 +79,11 @@ class Fitter:
     ranker: Ranker
     predictor: Predictor
     leaves_one_out: bool
+    keeps_scores: bool = False
+    fold_timeout: float | None = None
     doing: str = "preparing its leave-one-out shortcut"
+    clock: WorkClock = field(default_factory=WorkClock)
+    kept: dict[int, Scores] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Freeing one large block teaches glibc to keep freed memory. Otherwise every fold would get its
@@ -77,27 +95,33 @@ class Fitter:
     ) -> Batch:
         self.doing = "tuning"
         train = training_of(self.full, hidden)
-        choice, scores = choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
+        with time_limit(self.fold_timeout, len(settings) * inner_folds):
+            choice, scores = choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
         return Batch(numbers, choice=choice, inner_scores=scores)
 
     def first_folds(self, folds: Mapping[int, Fold], draw: int) -> Batch:
         """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
         if self._shortcut:
             self.doing = "the shortcut check"
-            check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
+            with time_limit(self.fold_timeout, CHECKED_FOLDS + 2):
+                check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
         return self.folds(folds, stop_after=0.5)
 
     def folds(self, folds: Mapping[int, Fold], stop_after: float = np.inf) -> Batch:
-        shortcut, ranks, times = self._shortcut, [], [time.perf_counter()]
+        shortcut, ranks, times = self._shortcut, [], [self.clock.now()]
         warnings, curves = Counter[str](), []
         for number, fold in folds.items():
             self.doing = f"fold {number + 1}"
             self.full.usage.warnings.clear()
             self.full.usage.logged.clear()
-            ranks.append(self.ranker.rank(self._scores(fold, shortcut), fold, number))
+            with time_limit(self.fold_timeout):
+                scores = self._scores(fold, shortcut)
+            ranks.append(self.ranker.rank(scores, fold, number))
+            if self.keeps_scores:
+                self.kept[number] = scores.copy()  # a shortcut may use its matrix again
             warnings.update(self.full.warnings)
             curves += [(number, *point) for point in self.full.usage.logged]
-            times.append(time.perf_counter())
+            times.append(self.clock.now())
             if times[-1] - times[0] > stop_after:
                 break
         pace = np.diff(times[1:] if len(times) > 2 else times).mean()  # the first fold also fills caches
@@ -112,12 +136,14 @@ class Fitter:
     def all_pairs(self) -> Batch:
         """For the pooled AUC."""
         self.doing = "the fit on all pairs"
-        scores = checked_scores(self.predictor, self.full.without(np.arange(0), np.arange(0)))
+        with time_limit(self.fold_timeout):
+            scores = checked_scores(self.predictor, self.full.without(np.arange(0), np.arange(0)))
         return Batch([], candidate_scores=np.sort(scores[self.ranker.candidates]).astype(np.float64))
 
     @cached_property
     def _shortcut(self) -> Shortcut | None:
-        return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
+        with time_limit(self.fold_timeout):
+            return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
 
     def _scores(self, fold: Fold, shortcut: Shortcut | None) -> Scores:
         if shortcut:
@@ -131,16 +157,17 @@ class Fitter:
 _latest = threading.local()
 
 
-def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel) -> Batch | Failure:
+def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel) -> Outcome | Failure:
     """Run one method of a `Fitter`. A plugin's fault is returned; any other is the harness's, and raised."""
     fitter = None
     try:
         fitter = _fitter(Parcel(data_key, data), model)
         method, arguments = task.open()
-        before, start = fitter.full.shared.checksums(), time.perf_counter()
-        with one_thread():
+        before, fitter.kept = fitter.full.shared.checksums(), {}
+        with one_thread(), watching() as reads, fitter.clock.running():
+            start = fitter.clock.now()
             batch: Batch = method(fitter, *arguments)
-        batch.seconds = time.perf_counter() - start
+            batch.seconds = fitter.clock.now() - start
         if any(before.get(key, now) != now for key, now in fitter.full.shared.checksums().items()):
             raise PluginError("it wrote to a similarity or an attribute that other folds share")
     except (InputError, PluginError) as error:
@@ -148,7 +175,7 @@ def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel)
         message = f"failed in {fitter.doing if fitter else 'loading'}: {' '.join(str(error).split())}"
         return Failure(message, traceback.format_exc())
     batch.attributes, batch.similarities = fitter.full.usage.names()
-    return batch
+    return Outcome(batch, Observed.after(reads), fitter.kept)
 
 
 def _fitter(data: Parcel, model: Parcel) -> Fitter:
@@ -160,8 +187,8 @@ def _fitter(data: Parcel, model: Parcel) -> Fitter:
         for cached in full.shared.cache.values():  # so that memory does not grow through a sweep
             cached.derived.clear()
         with plugin_code():
-            predictor, seed = model.open()
-        _latest.fitter = Fitter(full.afresh(seed), ranker, predictor, leaves_one_out)
+            predictor, seed, *options = model.open()
+        _latest.fitter = Fitter(full.afresh(seed), ranker, predictor, leaves_one_out, *options)
         _latest.model_key = model.key
     fitter: Fitter = _latest.fitter
     return fitter

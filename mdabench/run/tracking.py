@@ -1,13 +1,12 @@
 """MLflow mirrors the output folder: a parent run for each command, a child for each result."""
 
 import json
-import logging
 import math
 import os
 import re
-import shlex
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from itertools import count
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -16,65 +15,58 @@ import pandas as pd
 
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
-from mdabench.run.record import Manifest, Run
-from mdabench.run.store import Command, Store
+from mdabench.run.mirror import open_client, tracking_uri
+from mdabench.run.progress import tell
+from mdabench.run.record import Command, Manifest, Run, now
+from mdabench.run.store import Store
 
 EXPERIMENT = "mdabench"
+CURVE_FOLDS = 100  # a LOOCV has thousands; curves.parquet holds them all
 _RECORD_TAG = "mdabench.record"
 _PARAMS = ("dataset", "similarity", "protocol", "predictor", "tune", "seed")
 _TAGS = ("fingerprint", "dataset_fingerprint", "split_fingerprint", "status", "simulated", "inputs", "leaky")
 
-
-def tracking_uri(store: Store) -> str:
-    path = (store.folder / "mlflow.db").as_posix()
-    return os.environ.get("MLFLOW_TRACKING_URI") or "sqlite:///" + path.replace("%", "%25").replace(
-        "?", "%3F"
-    )
+Results = tuple[Command, Sequence[Run], pd.DataFrame]
 
 
-def how_to_view(store: Store) -> str:
-    uri = without_password(tracking_uri(store))
-    return uri if uri.startswith("http") else f"mlflow ui --backend-store-uri {shlex.quote(uri)}"
+def check_tags(tags: Mapping[str, str]) -> None:
+    """Refuse, before any work, a tag that MLflow would refuse or cut, or that mdabench sets itself."""
+    for key, value in tags.items():
+        if not re.fullmatch(r"\w[\w .-]{0,249}", key) or len(value) > 5000:
+            raise InputError(
+                f"The tag {key!r} cannot be used: a key takes up to 250 letters, digits, spaces and _ . -, "
+                "and a value up to 5,000 characters."
+            )
+        if key in (*_TAGS, "warnings") or key.startswith(("mlflow.", "mdabench.", "version.")):
+            raise InputError(f"The tag '{key}' is set by mdabench or MLflow. Choose another key.")
 
 
-def without_password(text: str) -> str:
-    return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:***@", text)
-
-
-def mirror(store: Store, results_of: Callable[[str], tuple[Command, Sequence[Run], pd.DataFrame]]) -> None:
+def log_commands(store: Store, results_of: Callable[[str], Results]) -> None:
     """Log each command that is not logged yet, given its runs and leaderboard by its id."""
-    # The lock also covers creating the store, which fails if two processes do it at once.
     with store.lock:
-        tracker = _Tracker(store)
+        client, old_client = open_client(store)
+        tracker = _Tracker(store, client, old_client)
         for name in store.command_ids():
             marker = store.folder / "commands" / f"{name}.logged"
             if not marker.exists():
                 try:
-                    tracker.log(*results_of(name))
+                    tracker.log(*results_of(name), was_logged=marker.with_suffix(".was-logged").exists())
                 except InputError as error:  # deleted or damaged since: that must not stop all later logging
-                    logging.getLogger("mdabench").warning(
-                        "An earlier command is left out of MLflow. %s", error
-                    )
+                    tell(f"An earlier command is left out of MLflow. {error}")
                 marker.touch()
+                marker.with_suffix(".was-logged").unlink(missing_ok=True)
 
 
 class _Tracker:
-    def __init__(self, store: Store) -> None:
-        # MLflow reads these as it is imported. By default it would retry a dead server for minutes.
-        os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-        os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
-        os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
-        os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-        import mlflow
+    def __init__(self, store: Store, client: Any, old_client: Any) -> None:
+        from mlflow import entities
 
-        for name in ("mlflow", "alembic"):
-            logging.getLogger(name).setLevel(logging.WARNING)
-        self.store = store
-        self.entities = mlflow.entities
-        self.client = mlflow.MlflowClient(tracking_uri(store))
-        self.experiment = self._experiment()
+        self.store, self.client, self.old_client, self.entities = store, client, old_client, entities
+        self.experiments: list[str] = []
+        """This folder's: any that the user deleted, and last the one in use."""
+        self._choose_experiment()
 
-    def _experiment(self) -> str:
+    def _choose_experiment(self) -> None:
         on_server = tracking_uri(self.store).startswith(("http", "databricks"))
         artifacts = None if on_server else (self.store.folder / "mlartifacts").as_uri()
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME", EXPERIMENT)
@@ -82,68 +74,139 @@ class _Tracker:
         if found and not on_server and found.artifact_location != artifacts:
             # An experiment's artifact path is fixed, and this one's is in another output folder.
             name = f"{name}-{digest(artifacts)[:6]}"
-            found = self.client.get_experiment_by_name(name)
-        if found and found.lifecycle_stage != "active":
-            self.client.restore_experiment(found.experiment_id)
-        # Without this tag the UI opens on its pages for language models, not on the runs.
-        kind = {"mlflow.experimentKind": "custom_model_development"}
-        return str(found.experiment_id if found else self.client.create_experiment(name, artifacts, kind))
+        for numbered in (name if number == 1 else f"{name}-{number}" for number in count(1)):
+            found = self.client.get_experiment_by_name(numbered)
+            # Without this tag the UI opens on its pages for language models, not on the runs.
+            kind = {"mlflow.experimentKind": "custom_model_development"}
+            self.experiments.append(
+                found.experiment_id if found else self.client.create_experiment(numbered, artifacts, kind)
+            )
+            if not found or found.lifecycle_stage == "active":
+                return
 
-    def log(self, command: Command, runs: Sequence[Run], board: pd.DataFrame) -> None:
-        records = {digest(run.manifest.fingerprint, run.manifest.finished): run for run in runs}
-        logged = {run.data.tags[_RECORD_TAG]: run for run in self._find([digest(command.id), *records])}
-        name = " ".join(["compare", *command.arguments])[:200]
-        parent = self._open(logged.get(digest(command.id)), name, {_RECORD_TAG: digest(command.id)})
-        rows = board.set_index("run")
-        for record, run in records.items():
-            row = rows.loc[run.manifest.fingerprint]
-            if record not in logged or logged[record].info.status == "RUNNING":
-                tags = {_RECORD_TAG: record, "mlflow.parentRunId": parent}
-                self._fill(self._open(logged.get(record), str(row["label"])[:200], tags), run.manifest, row)
-            elif new := [own for own in self._metrics(row) if own.key not in logged[record].data.metrics]:
-                self.client.log_batch(logged[record].info.run_id, metrics=new)  # of a metric added since
-        if command.id == self.store.command_ids()[-1]:  # the files are the last command's
-            self._upload(parent, self.store.folder, "leaderboard.csv", "report.html")
-        self.client.log_dict(parent, {"arguments": command.arguments, "runs": command.runs}, "command.json")
-        self.client.set_terminated(parent, "FAILED" if command.failed else "FINISHED")
-
-    def _find(self, records: Sequence[str]) -> Iterator[Any]:
-        """Records are hexadecimal, so no text of the user's ever enters a query."""
-        for record in records:
-            yield from self.client.search_runs([self.experiment], f"tags.`{_RECORD_TAG}` = '{record}'")
-
-    def _open(self, unfinished: Any, name: str, tags: dict[str, str]) -> str:
-        return str(
-            (unfinished or self.client.create_run(self.experiment, tags=tags, run_name=name)).info.run_id
+    def log(self, command: Command, runs: Sequence[Run], board: pd.DataFrame, was_logged: bool) -> None:
+        record, rows = digest(command.id), board.set_index("run")
+        parent = self._find(record)
+        if self._was_deleted(record, parent, was_logged):
+            return
+        name = (
+            " ".join(["compare", *command.arguments])
+            if command.request or command.arguments
+            else command.line
         )
+        started, finished = _milliseconds(command.started), _milliseconds(command.finished)
+        name = f"{name[:200]} at {datetime.fromtimestamp(started / 1000):%Y-%m-%d %H:%M:%S} ({record[:4]})"
+        parent_id = self._open(parent, name.strip(), {**command.tags, _RECORD_TAG: record}, started)
+        for run in runs:
+            self._log_result(run, rows.loc[run.manifest.fingerprint], parent_id, command.tags, was_logged)
+        if command.id == self.store.command_ids()[-1]:  # the files are the last command's
+            self._upload(parent_id, self.store.folder, "leaderboard.csv", "report.html")
+        self.client.log_dict(
+            parent_id, {"arguments": command.arguments, "runs": command.runs}, "command.json"
+        )
+        self.client.set_terminated(parent_id, "FAILED" if command.failed else "FINISHED", finished)
 
-    def _fill(self, run_id: str, manifest: Manifest, row: Any) -> None:
-        params = {name: getattr(manifest, name) for name in _PARAMS}
-        for scope in ("dataset", "similarity", "protocol", "predictor", "tune"):
-            values = manifest.params if scope == "predictor" else getattr(manifest, f"{scope}_params")
-            params |= {f"{scope}.{name}": value for name, value in values.items()}
-        tags = {name: getattr(manifest, name) for name in _TAGS}
-        tags |= {f"version.{name}": version for name, version in manifest.versions.items()}
-        tags["warnings"] = json.dumps(manifest.warnings)
+    def _log_result(self, run: Run, row: Any, parent: str, tags: Mapping[str, str], was_logged: bool) -> None:
+        manifest = run.manifest
+        record = digest(manifest.fingerprint, manifest.finished if run.ranks is None else "")
+        logged, finished = self._find(record), _milliseconds(manifest.finished)
+        if self._was_deleted(record, logged, was_logged):
+            return
+        metrics, own_tags = self._metrics(row, finished), self._tags(tags)
+        if logged and logged.info.status != "RUNNING":  # a reused result gains any new metric or tag
+            if (new := [own for own in metrics if own.key not in logged.data.metrics]) or tags:
+                self.client.log_batch(logged.info.run_id, metrics=new, tags=own_tags)
+            return
+        links = {_RECORD_TAG: record, "mlflow.parentRunId": parent}
+        run_id = self._open(logged, _name(manifest), links, finished - round(1000 * manifest.seconds))
         self.client.log_batch(
             run_id,
-            metrics=self._metrics(row),
-            params=[self.entities.Param(name, str(value)) for name, value in params.items()],
-            tags=[self.entities.RunTag(name, str(value)) for name, value in tags.items()],
+            metrics=metrics + self._curves(run, finished),
+            params=[self.entities.Param(name, str(value)) for name, value in _params(manifest).items()],
+            tags=own_tags + self._tags(_facts(manifest)),
         )
-        if manifest.status == "ok":
-            self._upload(
-                run_id, self.store.run_folder(manifest.fingerprint), "ranks.parquet", "manifest.json"
-            )
-        self.client.set_terminated(run_id, "FINISHED" if manifest.status == "ok" else "FAILED")
+        self.client.log_inputs(run_id, [self._dataset(manifest)])
+        if run.ranks is not None:
+            tables = ["ranks.parquet", *([] if run.curves is None else ["curves.parquet"])]
+            self._upload(run_id, self.store.run_folder(manifest.fingerprint), *tables, "manifest.json")
+        self.client.set_terminated(run_id, "FAILED" if run.ranks is None else "FINISHED", finished)
 
-    def _metrics(self, row: Any) -> list[Any]:
+    def _find(self, record: str) -> Any:
+        """Records are hexadecimal, so no text of the user's ever enters a query."""
+        query, every = f"tags.`{_RECORD_TAG}` = '{record}'", self.entities.ViewType.ALL
+        return next(iter(self.client.search_runs(self.experiments, query, every)), None)
+
+    def _was_deleted(self, record: str, logged: Any, was_logged: bool) -> bool:
+        """By the user: from this store, or from the one that it replaces."""
+        if logged:
+            return bool(
+                logged.info.lifecycle_stage != "active" or logged.info.experiment_id != self.experiments[-1]
+            )
+        if not (self.old_client and was_logged):
+            return False
+        active = [experiment.experiment_id for experiment in self.old_client.search_experiments()]
+        return not self.old_client.search_runs(active, f"tags.`{_RECORD_TAG}` = '{record}'")
+
+    def _open(self, unfinished: Any, name: str, tags: Mapping[str, str], started: int) -> str:
+        run = unfinished or self.client.create_run(self.experiments[-1], started, dict(tags), name)
+        return str(run.info.run_id)
+
+    def _tags(self, tags: Mapping[str, object]) -> list[Any]:
+        return [self.entities.RunTag(name, str(value)) for name, value in tags.items()]
+
+    def _metrics(self, row: Any, time: int) -> list[Any]:
         return [
-            self.entities.Metric(str(name), float(value), int(time.time() * 1000), 0)
+            self.entities.Metric(str(name), float(value), time, 0)
             for name, value in row.items()
             if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
         ]
 
+    def _curves(self, run: Run, time: int) -> list[Any]:
+        """MLflow's UI groups the charts by what stands before the slash. Folds count from 1."""
+        if run.curves is None:
+            return []
+        shown = run.curves[run.curves["fold"].isin(run.curves["fold"].unique()[:CURVE_FOLDS])]
+        return [
+            self.entities.Metric(f"{name}/fold {fold + 1}", float(value), time, int(step))
+            for fold, name, step, value in shown.itertuples(index=False)
+        ]
+
+    def _dataset(self, manifest: Manifest) -> Any:
+        size = {name: getattr(manifest, name) for name in ("mirnas", "diseases", "pairs")}
+        source = json.dumps({"tags": {"citation": manifest.dataset_citation}})
+        dataset = self.entities.Dataset(
+            manifest.dataset, manifest.dataset_fingerprint, "code", source, profile=json.dumps(size)
+        )
+        return self.entities.DatasetInput(dataset, [self.entities.InputTag("mlflow.data.context", "eval")])
+
     def _upload(self, run_id: str, folder: Path, *names: str) -> None:
-        for name in names:
+        for name in (name for name in names if (folder / name).is_file()):
             self.client.log_artifact(run_id, str(folder / name))
+
+
+def _milliseconds(time: str) -> int:
+    """Format 1 kept no times for a command."""
+    return round(1000 * datetime.fromisoformat(time or now()).timestamp())
+
+
+def _name(m: Manifest) -> str:
+    """It ends with part of the fingerprint, for runs that differ in something else, such as their code."""
+    changed = {name: value for name, value in m.params.items() if value != m.default_params.get(name, value)}
+    changed |= m.similarity_params | ({} if m.tune == "none" else {"tune": m.tune})
+    method = " ".join([m.predictor, *(f"{name}={value}" for name, value in changed.items())])
+    test = [m.dataset, *([] if m.yardstick else [m.similarity]), m.protocol, f"seed {m.seed}"]
+    return f"{method[:150]} on {', '.join(test)[:150]} ({m.fingerprint[-6:]})"
+
+
+def _params(manifest: Manifest) -> dict[str, Any]:
+    params = {name: getattr(manifest, name) for name in _PARAMS}
+    for scope in ("dataset", "similarity", "protocol", "predictor", "tune"):
+        values = manifest.params if scope == "predictor" else getattr(manifest, f"{scope}_params")
+        params |= {f"{scope}.{name}": value for name, value in values.items()}
+    return params
+
+
+def _facts(manifest: Manifest) -> dict[str, Any]:
+    facts = {name: getattr(manifest, name) for name in _TAGS}
+    facts |= {f"version.{name}": version for name, version in manifest.versions.items()}
+    return facts | {"warnings": json.dumps(manifest.warnings)}

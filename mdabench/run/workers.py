@@ -1,15 +1,20 @@
 """Where tasks run: in this process, in loky's processes or on a Dask cluster, behind one interface."""
 
 import copy
+import os
 import pickle
 import signal
+import threading
+import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import loky
+import psutil
 
 from mdabench.core.errors import InputError
 from mdabench.core.pickling import dumps
@@ -51,6 +56,23 @@ class Workers:
         self.stop()
 
 
+def _start_worker(command: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends its workers
+    threading.Thread(target=_end_with, args=(command,), daemon=True).start()
+
+
+def _end_with(command: int) -> None:
+    """A command that is killed cannot end its workers, nor the programs that they started."""
+    with suppress(psutil.Error):
+        process = psutil.Process(command)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(1)
+
+
 class Processes(Workers):
     def __init__(self, count: int) -> None:
         self.count, self.tasks_at_once = count, 2 * count
@@ -62,8 +84,8 @@ class Processes(Workers):
     def submit(self, *arguments: object) -> Future[Any]:
         self.executor = self.executor or loky.ProcessPoolExecutor(
             self.count,
-            initializer=signal.signal,  # Ctrl-C is for the command, which then ends its workers
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
             env={f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS")},
         )
         future: Future[Any] = self._guarded(partial(self.executor.submit, tasks.perform, *arguments))
@@ -125,7 +147,8 @@ class Cluster(Processes):
         self.client.close()
 
 
-def open_workers(jobs: int | None, scheduler: str | None) -> Workers:
+def open_workers(jobs: int | None, scheduler: str | None, can_be_ended: bool = False) -> Workers:
+    """With `can_be_ended`, even a single worker is a process of its own."""
     if jobs is not None and jobs < 1 and jobs != -1:
         raise InputError(f"--jobs must be at least 1, or -1 for all cores, not {jobs}.")
     if scheduler and jobs is not None:
@@ -133,4 +156,4 @@ def open_workers(jobs: int | None, scheduler: str | None) -> Workers:
     if scheduler:
         return Cluster(scheduler)
     count = loky.cpu_count() if jobs in (None, -1) else jobs
-    return Processes(count) if count > 1 else Workers()
+    return Processes(count) if count > 1 or can_be_ended else Workers()

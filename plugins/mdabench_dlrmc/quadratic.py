@@ -17,7 +17,7 @@ from numpy.linalg import multi_dot
 
 from mdabench import InputError, Matrix, Side, Training, Vector
 from mdabench.algebra import laplacian
-from mdabench_dlrmc.precision import DOUBLE, SINGLE, Precision, cheapest
+from mdabench_dlrmc.precision import DOUBLE, Precision, cheapest
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,9 @@ def quadratic_terms(
 ) -> Quadratic:
     weights: dict[Side, float] = {"mirna": 2 * lambdas[0], "disease": 2 * lambdas[1]}
     stiffness = {side: weight * train.derived(degrees, side, side) for side, weight in weights.items()}
-    dtype: Precision = SINGLE if tolerance >= 1e-3 else DOUBLE
+    # The nuclear norm moves each singular value of B by 1. At a large beta, float32 would lose that in B.
+    size = 2 * beta * float(np.sqrt(train.associations.sum()))
+    dtype = cheapest(size, tolerance) if tolerance >= 1e-3 else DOUBLE
     B: Matrix = (2 * beta * train.associations).astype(dtype)
 
     if sum(values.mean() for values in stiffness.values()) < 4 * alpha:

@@ -22,7 +22,9 @@ class Command(Predictor):
     """Your program in any language, run once a fold."""
 
     run: list[str] = field(default_factory=list, metadata={"help": "the program and its arguments"})
-    files: list[str] = field(default_factory=list, metadata={"help": "other files whose change should rerun"})
+    files: list[str] | None = field(
+        default=None, metadata={"help": "all other files that it reads; with this, a run is reused"}
+    )
     timeout: float = parameter(600.0, "seconds that one fold may take", above=0)
     similarities: bool = parameter(True, "whether to write the two similarity files")
 
@@ -33,20 +35,26 @@ class Command(Predictor):
                 "predictor=command needs its program and arguments as a list, as in "
                 f"'command.run=[Rscript,method.R]'. {'' if self.run else GLOB_ADVICE}".strip()
             )
-        if not isinstance(self.files, list | tuple):
+        if not isinstance(self.files, list | tuple | None):
             raise InputError("command.files must be a list, as in 'command.files=[helpers.R,lib]'.")
-        self.run, self.files = list(map(str, self.run)), list(map(str, self.files))
+        self.run = list(map(str, self.run))
+        self.files = None if self.files is None else list(map(str, self.files))
         # Relative paths mean this folder also in a worker, which may have been started in another.
         self._folder = Path.cwd()
-        if not shutil.which(self.run[0]):
+        if not (program := shutil.which(self.run[0])):
             raise InputError(f"command.run: no program '{self.run[0]}' was found, or it is not executable.")
-        if absent := [name for name in self.files if not Path(name).exists()]:
+        self._program = self._folder / program
+        if absent := [name for name in self.files or () if not Path(name).exists()]:
             raise InputError(f"command.files: there is nothing at {absent[0]}.")
 
     def input_files(self) -> Sequence[Path]:
         # Unlike Path.is_file, this accepts an argument that is too long to be a file's name.
-        scripts = filter(os.path.isfile, (self._folder / argument for argument in self.run))
-        return [*scripts, *(self._folder / name for name in self.files)]
+        scripts = filter(os.path.isfile, (self._folder / argument for argument in self.run[1:]))
+        return [self._program, *scripts, *(self._folder / name for name in self.files or ())]
+
+    @property
+    def declares_all_inputs(self) -> bool:
+        return self.files is not None
 
     def score(self, train: Training) -> Scores:
         with tempfile.TemporaryDirectory(prefix="mdabench-") as name:
@@ -65,7 +73,7 @@ class Command(Predictor):
         # A file, not a pipe: a child that outlived the program would hold a pipe open.
         with tempfile.TemporaryFile() as stderr:
             process = subprocess.Popen(
-                [*self.run, str(folder)],
+                [self._program, *self.run[1:], str(folder)],
                 cwd=self._folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

@@ -36,6 +36,10 @@ class External(Predictor):
     def input_files(self) -> Sequence[Path]:
         return [self._folder / exchange.INDEX, *map(self._scores_file, self._index()["folds"])]
 
+    @property
+    def declares_all_inputs(self) -> bool:
+        return True
+
     def score(self, train: Training) -> Scores:
         index = self._index()
         if (index["mirnas"], index["diseases"]) != (list(train.mirnas), list(train.diseases)):

@@ -12,8 +12,8 @@ import mdabench
 from helpers import SMALL, logged, planned, plugin_file, run, runs
 from mdabench import Fold, InputError, Metric, PluginError, Predictor, Protocol
 from mdabench.cli.main import main
+from mdabench.run.mirror import tracking_uri
 from mdabench.run.store import Store
-from mdabench.run.tracking import tracking_uri
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = re.search(r"save: parity.py -->\n```python\n(.*?)```", MANUAL, re.DOTALL)[1]

@@ -12,8 +12,8 @@ import pytest
 import mdabench
 from helpers import SMALL, logged
 from mdabench.cli.main import main
+from mdabench.run.mirror import tracking_uri, without_password
 from mdabench.run.store import Store
-from mdabench.run.tracking import tracking_uri, without_password
 
 OPTIONS = [*SMALL, "protocol=kfold", "predictor=rlsmda"]
 

@@ -1,0 +1,146 @@
+"""Opens MLflow's store. The one in the output folder is only a mirror, so a broken one is made anew."""
+
+import logging
+import os
+import re
+import shlex
+import sqlite3
+import threading
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from mdabench.run.progress import tell
+from mdabench.run.store import Store, write_atomically
+
+CONNECT_SECONDS = 10
+_DATABASES = ("sqlite", "postgresql", "mysql", "mssql")
+
+
+def tracking_uri(store: Store) -> str:
+    """The store that the user named, or else the output folder's."""
+    return os.environ.get("MLFLOW_TRACKING_URI") or _uri(store.folder / "mlflow.db")
+
+
+def how_to_view(store: Store) -> str:
+    """An address, or a command that starts MLflow's UI."""
+    uri = without_password(tracking_uri(store))
+    return uri if uri.startswith("http") else f"mlflow ui --backend-store-uri {shlex.quote(uri)}"
+
+
+def without_password(text: str) -> str:
+    """With the password of any address in it masked."""
+    return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:***@", text)
+
+
+def is_due(store: Store) -> bool:
+    """Whether the folder has a mirror of its own that needs repair."""
+    path = store.folder / "mlflow.db"
+    return not os.environ.get("MLFLOW_TRACKING_URI") and path.exists() and bool(_fault(path))
+
+
+def open_client(store: Store) -> tuple[Any, Any]:
+    """MLflow's client, and one for the store that it replaces if the folder has moved.
+
+    The caller holds the store's lock: two processes cannot create one database at once.
+    """
+    if uri := os.environ.get("MLFLOW_TRACKING_URI"):
+        if uri.startswith(_DATABASES):
+            _connect_once(uri)
+        return _client(uri), None
+    path, old = store.folder / "mlflow.db", None
+    if not (fault := _fault(path) if path.exists() else ""):
+        is_new = not path.exists()
+        try:
+            return _local_client(path), None
+        except Exception as error:
+            if is_new or "locked" in str(error):
+                raise
+            fault = "cannot be opened"
+    kept = path.with_name(f"mlflow-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.db")
+    for marker in store.folder.glob("commands/*.logged"):
+        marker.rename(marker.with_suffix(".was-logged"))
+    for ending in ("-journal", "-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{kept}{ending}")
+    tell(f"MLflow's store {fault}, so it is made anew. The old file is {kept}.")
+    if fault == _MOVED:
+        old = _client(_uri(kept))
+    return _local_client(path), old
+
+
+_MOVED, _UNFINISHED = "links to the folder's old place", "was left unfinished"
+
+
+def _home(path: Path) -> Path:
+    """Holds the folder that the store's links lead to. It is empty while the store is being created."""
+    return path.with_name(".mlflow-home")
+
+
+def _fault(path: Path) -> str:
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            is_intact = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+    except sqlite3.OperationalError:  # locked or unreadable, which says nothing against the file
+        return ""
+    except sqlite3.DatabaseError:
+        is_intact = False
+    home = _home(path).read_bytes() if _home(path).exists() else bytes(path.parent)
+    if not is_intact or (not path.stat().st_size and home):
+        return "is damaged"
+    return _UNFINISHED if not home else _MOVED if home != bytes(path.parent) else ""
+
+
+def _local_client(path: Path) -> Any:
+    if not path.exists():
+        write_atomically(_home(path), b"")
+        path.touch()
+    # MLflow keeps one connection for each address. The file's number makes a new file a new address.
+    client = _client(f"{_uri(path)}?timeout=20.{path.stat().st_ino}")
+    client.search_runs(
+        [experiment.experiment_id for experiment in client.search_experiments()], max_results=1
+    )
+    write_atomically(_home(path), bytes(path.parent))
+    return client
+
+
+def _uri(path: Path) -> str:
+    return "sqlite:///" + path.as_posix().replace("%", "%25").replace("?", "%3F")
+
+
+def _client(uri: str) -> Any:
+    # MLflow reads these as it is imported. By default it would retry a dead server for minutes.
+    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    import mlflow
+
+    for name in ("mlflow", "alembic"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    return mlflow.MlflowClient(uri)
+
+
+def _connect_once(uri: str) -> None:
+    """MLflow would try a dead database for 100 seconds, and has no setting for that."""
+    import sqlalchemy
+
+    answer: Future[None] = Future()
+
+    def connect() -> None:
+        try:
+            url = sqlalchemy.make_url(uri)
+            if url.get_backend_name() == "sqlite" and url.database:  # as MLflow itself would
+                Path(url.database).parent.mkdir(parents=True, exist_ok=True)
+            sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).connect().close()
+            answer.set_result(None)
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
+    try:
+        answer.result(CONNECT_SECONDS)
+    except TimeoutError:
+        raise ConnectionError(f"its database did not answer within {CONNECT_SECONDS} s") from None

@@ -1,0 +1,41 @@
+"""Which stored runs and checkpoints a command may take over."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mdabench.core.errors import PluginError
+from mdabench.run.job import Job
+from mdabench.run.progress import tell
+from mdabench.run.record import Run
+from mdabench.run.store import Damaged, Store
+
+
+def stored_runs(jobs: Sequence[Job], store: Store, keep_scores: bool, quiet: bool) -> dict[Job, Run]:
+    """For each job that has one, the newest intact run that would read just the same again."""
+    stored, found = store.fingerprints(), {}
+    for job in (job for job in jobs if not store.is_forced(job.key)):
+        runs, obstacles = {}, []
+        for fingerprint in (name for name in stored if name.startswith(job.key)):
+            try:
+                dependencies = store.dependencies(fingerprint)
+                obstacles += dependencies.obstacles
+                if job.inspector.still_hold(dependencies, job.spec):
+                    runs[store.load(fingerprint)] = dependencies
+            except Damaged as error:
+                tell(f"{error.finding} The run of {job.spec.label} is made again.")
+                store.set_aside(fingerprint)
+        newest = max(runs, key=lambda run: run.manifest.finished, default=None)
+        if newest and (not keep_scores or store.has_scores(newest.manifest.fingerprint)):
+            found[job], job.dependencies = newest, runs[newest]
+        elif obstacles and not quiet:
+            tell(f"{job.spec.label} runs again: {obstacles[0]}.")
+    return found
+
+
+def resume(job: Job, store: Store) -> None:
+    """Give the job those of its finished folds that would read just the same again."""
+    for batch, dependencies in store.checkpoints(job.key):
+        lacks_scores = job.keeps_scores and batch.ranks is not None and not batch.kept
+        if not lacks_scores and job.inspector.still_hold(dependencies, job.spec):
+            with suppress(PluginError):  # a file changed even now: these folds are run again
+                job.add(batch, dependencies)
