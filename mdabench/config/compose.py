@@ -48,8 +48,10 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
             yield composed
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         cause = f" {error.__cause__}".partition("\n")[0] if error.__cause__ else ""
-        if own := re.search(r"'(hydra/\w+)", str(error)):  # such as a launcher that is not installed
-            raise hydra_refusal(own[1]) or error from error
+        if own := re.search(
+            r"hydra[./](launcher|sweeper)", str(error)
+        ):  # such as a launcher that is not installed
+            raise hydra_refusal(own[0]) or error from error
         problem = " ".join(str(error).split("\n\n")[0].split())
         raise InputError(f"Bad configuration: {problem}{cause}") from error
     finally:

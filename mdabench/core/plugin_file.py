@@ -14,6 +14,7 @@ import cloudpickle
 
 from mdabench.core.arrays import digest
 from mdabench.core.places import owner, plugin_packages
+from mdabench.core.watch import watching
 
 # The methods through which the harness enters a plugin.
 _METHODS = (
@@ -63,7 +64,7 @@ class PluginFile:
         beside = {entry.name.removesuffix(".py") for entry in self.path.parent.iterdir()}
         taken = {name for name in beside & sys.modules.keys() - {"__main__"} if self.helper(name)}
         self._names = {name for name in sys.modules if name.partition(".")[0] in taken}
-        with self.entered():
+        with self.entered(), watching():
             exec(compile(source, self.path, "exec", dont_inherit=True), vars(module))
             for name in {module.__name__, *self._names} & sys.modules.keys():
                 cloudpickle.register_pickle_by_value(sys.modules[name])

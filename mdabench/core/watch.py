@@ -31,6 +31,7 @@ UNKNOWN = "unknown"
 _CALLERS = tuple(
     str(HARNESS / name) for name in ("run", "checks", "candidates", "comparison.py", "core/training.py")
 )
+_OBSERVERS = __file__, str(HARNESS / "run/clocks.py")
 # These read files for tracebacks, for lists of packages, or to delete them.
 _HOUSEKEEPING = {"linecache", "tokenize", "importlib.metadata", "rmtree"}
 
@@ -98,8 +99,10 @@ def forget(source: str) -> None:
 def _stack() -> Iterator[FrameType]:
     """From the code that raised the event, outwards."""
     frame = inspect.currentframe()
-    while frame and not frame.f_code.co_filename.startswith(_CALLERS):
-        if frame.f_code.co_filename != __file__:
+    while frame:
+        if (source := frame.f_code.co_filename) not in _OBSERVERS:
+            if source.startswith(_CALLERS):
+                return
             yield frame
         frame = frame.f_back
 

@@ -35,7 +35,7 @@ class Damaged(InputError):
 
     def __init__(self, path: Path, reason: object) -> None:
         self.finding = f"{path} is damaged ({reason})."
-        super().__init__(f"{self.finding} Run `mdabench compare` again to make it anew.")
+        super().__init__(f"{self.finding} Delete it, and run `mdabench compare` again.")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -154,6 +154,15 @@ def test_a_fit_that_reaches_the_cap_says_so():
     assert train.warnings == ["did not converge"]
 
 
+def test_a_large_beta_is_not_lost_to_rounding():
+    demo = load_dataset("demo")
+    rows, columns = np.nonzero(demo.associations)
+    hidden, known = (rows[::5], columns[::5]), demo.associations > 0
+    train = training(demo).without(*hidden)
+    large, settled = (rank_shares(DLRMC(beta=beta).score(train), known, *hidden) for beta in (1e6, 1e3))
+    assert large.mean(axis=1) == pytest.approx(settled.mean(axis=1), abs=1e-3)
+
+
 def test_a_negative_similarity_is_refused():
     A, Sm, Sd = random_matrices(7, 6, 5)
     Sd[0, 1] = Sd[1, 0] = -0.3

@@ -88,6 +88,14 @@ def test_glob_and_similarity_parameters():
         ("--independent", "--independent has no effect"),
         ("--jobs 2 --scheduler tcp://127.0.0.1:1", "--jobs has no effect"),
         ("--jobs 0", "at least 1"),
+        ("dlrmc.beta=range(1,2,0)", "step other than 0"),
+        ("hydra/launcher=joblib", "--jobs N"),
+        ("hydra/sweeper=optuna", "tune=nested"),
+        ("hydra.run.dir=here", "--out DIR"),
+        ("--config-name mine", "needs that flag"),
+        ("--fold-timeout 0", "above 0"),
+        ("--tag nothing", "KEY=VALUE"),
+        ("--tag status=ok", "set by mdabench"),
         ("--plugin missing.py", "No plugin file"),
     ],
 )
@@ -121,6 +129,71 @@ def test_own_yaml_files(tmp_path):
     (folder / "predictor/strong.yaml").write_text("defaults: [dlrmc, _self_]\nbeat: 4")
     with pytest.raises(InputError, match="beat"):
         planned("predictor=strong", config_dir=folder)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [("0.1,0.4,0.1", [0.1, 0.2, 0.3]), ("0.3,-0.1,-0.1", [0.3, 0.2, 0.1, 0]), ("0,3", [0, 1, 2])],
+)
+def test_a_range_leaves_out_its_end(text, values):
+    assert [
+        s.predictor.values["beta"] for s in settings("predictor=lsgsp", f"lsgsp.beta=range({text})")
+    ] == values
+
+
+DLRMC = "defaults:\n  - override /predictor: dlrmc\n  - override /protocol: kfold\n"
+
+
+def experiment(folder, text, *overrides):
+    (folder / "experiment").mkdir(exist_ok=True)
+    (folder / "experiment/mine.yaml").write_text(f"# @package _global_\n{text}")
+    return settings("experiment=mine", *overrides, config_dir=folder)
+
+
+def test_an_experiment_in_hydras_other_forms(tmp_path):
+    swept = DLRMC + "hydra:\n  mode: MULTIRUN\n  sweeper:\n    params:\n      predictor.beta: 0.25,1,4"
+    assert [s.predictor.values["beta"] for s in experiment(tmp_path, swept)] == [0.25, 1, 4]
+    by_name = DLRMC + "dlrmc: {beta: 4}\nkfold: {repeats: 10}"
+    (found,) = experiment(tmp_path, by_name)
+    assert (found.predictor.values["beta"], found.protocol.values["repeats"]) == (4, 10)
+    assert experiment(tmp_path, by_name, "predictor.beta=2")[0].predictor.values["beta"] == 2
+    assert experiment(tmp_path, by_name, "predictor=rlsmda")[0].predictor.label == "rlsmda"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sweep:\n  - predictor=dlrmc", "'sweep'. Did you mean 'sweeps'"),
+        ("sweeps: predictor=dlrmc", "must be a list"),
+        (DLRMC + "dlrmc: {bta: 4}", "bta"),
+        (DLRMC + "lsgsp: {beta: 4}", "no effect"),
+        (DLRMC + "dlrmc: 4", "must hold parameters"),
+        ("hydra: {run: {dir: here}}", "--out DIR"),
+        ("hydra: {sweeper: {n_trials: 3}}", "tune=nested"),
+        ("defaults:\n  - override /hydra/launcher: joblib", "--jobs N"),
+    ],
+)
+def test_an_experiments_other_keys_are_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        experiment(tmp_path, text)
+
+
+def test_a_users_own_config_lies_under_the_experiment_and_the_overrides(tmp_path):
+    (tmp_path / "config.yaml").write_text(
+        "defaults:\n  - predictor: dlrmc\n  - _self_\npredictor: {beta: 2}\nseed: 3"
+    )
+    (tmp_path / "other.yaml").write_text("predictor: [lsgsp, rlsmda]\nprotocol: kfold")
+
+    def chosen(found):
+        return [(s.predictor.label, s.predictor.values.get("beta"), s.seed) for s in found]
+
+    assert chosen(settings(config_dir=tmp_path)) == [("dlrmc", 2, 3)]
+    assert chosen(settings("dlrmc.beta=1", "seed=0", config_dir=tmp_path)) == [("dlrmc", 1, 0)]
+    assert chosen(experiment(tmp_path, DLRMC + "predictor: {beta: 4}")) == [("dlrmc", 4, 3)]
+    assert [s.protocol.label for s in settings(config_dir=tmp_path, config_name="other")] == ["kfold"] * 2
+    assert configured(config_dir=tmp_path, command="data").only_spec().dataset.name == "demo"
+    with pytest.raises(InputError, match="Did you mean 'other'"):
+        settings(config_dir=tmp_path, config_name="othr")
 
 
 def test_every_bundled_experiment_composes():

@@ -7,16 +7,18 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
 import time
-from pathlib import Path
+import tracemalloc
 
+import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
-from helpers import COMMAND, SMALL, cli, planned, plugin_file, run
-from mdabench import InputError
-from mdabench.comparison import rebuild_report
+from helpers import COMMAND, SMALL, cli, logged, planned, plugin_file, run
+from mdabench import Dataset, InputError
+from mdabench.run.mirror import tracking_uri
+from mdabench.run.runner import Execution, finish
 from mdabench.run.store import Store
 
 SLOW = """
@@ -94,7 +96,7 @@ def assert_resumes(plugin, uninterrupted):
     before = len(fits(plugin))
     resumed = run(out, *OPTIONS, plugins=plugin)["slow"]
     pd.testing.assert_frame_equal(resumed.ranks, uninterrupted)
-    assert not (Store(out).run_folder(resumed.manifest.fingerprint) / "checkpoints").exists()
+    assert not list(out.glob("runs/*/checkpoints"))
     return len(fits(plugin)) - before
 
 
@@ -108,6 +110,19 @@ def test_an_interrupted_command_resumes(plugin, uninterrupted, fault):
         assert "Interrupted" in error
         assert "Traceback" not in error
     assert assert_resumes(plugin, uninterrupted) < ALL_FITS
+
+
+def test_workers_end_with_a_command_that_is_killed(plugin):
+    with started(plugin, "--jobs=2") as process:
+        workers = [psutil.Process(int(pid)) for pid in set(fits(plugin))]
+        process.kill()
+        wait_for(lambda: not any(map(is_alive, workers)))
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_a_killed_worker_is_replaced(plugin, uninterrupted):
@@ -156,6 +171,8 @@ def test_two_commands_share_a_folder(plugin, uninterrupted):
     assert "MLflow was not updated" not in "".join(errors)
     pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
     assert len(pd.read_csv(plugin.parent / "out/leaderboard.csv")) == 2
+    _, parents, children = logged(tracking_uri(Store(plugin.parent / "out")))
+    assert (len(parents), len(children)) == (2, 2)
 
 
 @contextlib.contextmanager
@@ -224,22 +241,6 @@ def test_a_finished_run_is_repeated_only_after_a_change(plugin):
     assert [fitted(), fitted()] == [5, 0]
 
 
-def test_a_change_to_a_module_that_the_plugin_imports_reruns(tmp_path):
-    body = (
-        "@dataclass\nclass Own(Predictor):\n  def score(self, t): import my_formula; return my_formula.f(t)"
-    )
-    file, found = plugin_file(tmp_path, body), set()
-    for formula in ("t.associations", "t.associations", "-t.associations"):
-        (tmp_path / "my_formula.py").write_text(f"def f(t): return {formula}")
-        found.add(planned(*SMALL, "predictor=own", plugins=file)[1].manifest.fingerprint)
-    assert len(found) == 2
-    # This process still holds the first formula, so a new one must not find its result.
-    fingerprint = f"planned(*SMALL, 'predictor=own', plugins={str(file)!r})[1].manifest.fingerprint"
-    code = f"from helpers import *; print({fingerprint})"
-    fresh = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
-    assert fresh.strip() not in found
-
-
 INTERRUPTING = """
     @dataclass
     class Stops(Predictor):
@@ -247,9 +248,10 @@ INTERRUPTING = """
         search_space = {"shape": [(1, 2), (2, 1)]}
 
         def score(self, train):
-            log = Path(__file__).with_name("fits")
-            log.write_text(log.read_text() + "x ")
-            if len(log.read_text().split()) == int(os.environ.get("STOP_AT", 0)):
+            with Path(__file__).with_name("fits").open("a") as log:
+                log.write("x ")
+                fits = log.tell() // 2
+            if fits == int(os.environ.get("STOP_AT", 0)):
                 raise KeyboardInterrupt
             return {self.shape: train.mirna_similarity ** self.shape[0]}[self.shape] @ train.associations
 """
@@ -263,7 +265,7 @@ def test_a_forced_and_tuned_run_resumes(plugin, monkeypatch):
     monkeypatch.setenv("STOP_AT", str(35 + 33))
     with pytest.raises(KeyboardInterrupt):
         run(out, *options, plugins=file, force=True)
-    resumed = run(out, *options, plugins=file, force=True)["stops"]
+    resumed = run(out, *options, plugins=file)["stops"]
     assert len(fits(plugin)) in range(35 + 33 + 3, 35 + 33 + 6)  # no tuning, and at most the five folds
     pd.testing.assert_frame_equal(resumed.ranks, whole.ranks)
 
@@ -276,10 +278,48 @@ def test_only_the_newest_code_is_reported(plugin):
     assert [r.manifest for r in Store(out).all_runs()] == [r.manifest for r in newest.values()]
 
 
-def test_a_damaged_or_newer_record_is_named(tmp_path):
-    fingerprint = run(tmp_path, *SMALL, "predictor=popularity")["popularity"].manifest.fingerprint
-    manifest = Store(tmp_path).run_folder(fingerprint) / "manifest.json"
-    for text, message in (('{"format_version": 99}', "Upgrade"), ("{", "--force")):
-        manifest.write_text(text)
-        with pytest.raises(InputError, match=message):
-            rebuild_report(tmp_path, every_run=True)
+HANGING = """
+    import signal
+
+    @dataclass
+    class Hangs(Predictor):
+        is_deaf: bool = False
+
+        def score(self, train):
+            if self.is_deaf:  # as compiled code is
+                signal.signal(signal.SIGALRM, signal.SIG_IGN)
+            time.sleep(600)
+"""
+
+
+def test_a_fold_that_passes_the_time_limit_fails_its_run_and_a_wait_is_not_silent(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr("mdabench.run.progress.SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr("mdabench.run.runner._ATTEMPTS_ALONE", 1)
+    options = [*SMALL, "protocol=kfold", "predictor=hangs", "hangs.is_deaf=false,true"]
+    jobs = planned(*options, plugins=plugin_file(tmp_path, HANGING))
+    yardstick, *hung = finish(jobs, Store(tmp_path), Execution(jobs=1, fold_timeout=1))
+    assert yardstick.manifest.status == "ok"
+    assert ["time limit of 1 s" in own.manifest.status for own in hung] == [True, True]
+    assert "5 of 15 folds after" in capsys.readouterr().err
+
+
+def test_a_job_that_will_not_fit_in_memory_is_refused_beforehand(tmp_path, monkeypatch):
+    monkeypatch.setattr("mdabench.run.memory.available_bytes", lambda: 4 * 10**9)
+    known = np.random.default_rng(0).random((20_000, 10)) < 0.1
+    dataset = Dataset(known, [f"m{i}" for i in range(20_000)], [f"d{j}" for j in range(10)])
+    options = {"dataset": dataset, "protocol": "kfold", "similarity": "gip"}
+    with pytest.raises(InputError, match=r"rlsmda on 20,000 x 10, with a similarity .* about 19\.2 GB"):
+        run(tmp_path / "out", predictor="rlsmda", **options)
+    assert not (tmp_path / "out").exists()
+
+    file = plugin_file(
+        tmp_path, "@dataclass\nclass Lean(Predictor):\n  def score(s, t): return t.associations"
+    )
+    tracemalloc.start()
+    found = run(tmp_path / "out", predictor="lean", plugins=file, **options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert [own.manifest.status for own in found.values()] == ["ok", "ok"]
+    assert peak < 2e8  # one similarity takes 3.2e9

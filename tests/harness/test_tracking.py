@@ -1,6 +1,8 @@
 import os
+import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -10,7 +12,7 @@ import pandas as pd
 import pytest
 
 import mdabench
-from helpers import SMALL, logged
+from helpers import SMALL, logged, plugin_file
 from mdabench.cli.main import main
 from mdabench.run.mirror import tracking_uri, without_password
 from mdabench.run.store import Store
@@ -95,6 +97,92 @@ def test_what_a_dead_server_missed_is_logged_later_and_once(tmp_path, monkeypatc
     assert len(parents) == 3
     assert sorted(child.data.params["predictor"] for child in children) == ["lsgsp", "popularity", "rlsmda"]
     assert not (tmp_path / "out/mlflow.db").exists()
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    monkeypatch.setattr("mdabench.report.figures.pictures", lambda section: ([], []))
+
+
+def snapshot(out):
+    """What the folder's store holds now. MLflow would keep its connection to an earlier file."""
+    copy = shutil.copy(out / "mlflow.db", out.parent / f"{time.time_ns()}.db")
+    return logged(f"sqlite:///{copy}")
+
+
+def test_names_times_datasets_tags_and_curves(tmp_path, no_figures):
+    body = """
+        @dataclass
+        class Learns(Predictor):
+            def score(self, train):
+                time.sleep(0.05)
+                for step in range(3):
+                    train.log("loss", 1 / (step + 1), step)
+                return train.associations
+    """
+    out, tag = tmp_path / "out", "x' OR `a` = 'b"
+    flags = [
+        "--plugin",
+        str(plugin_file(tmp_path, body)),
+        "--tag",
+        f"note={tag}",
+        "--out",
+        str(out),
+        "--jobs=1",
+    ]
+    assert main(["compare", *SMALL, "protocol=kfold", "predictor=learns", "seed=0,1", *flags]) == 0
+    client, parents, children = snapshot(out)
+    assert len({child.info.run_name for child in children}) == 4
+    assert {own.data.tags["note"] for own in parents + children} == {tag}
+    child = client.get_run(
+        next(own for own in children if own.info.run_name.startswith("learns")).info.run_id
+    )
+    assert child.info.end_time - child.info.start_time == round(1000 * child.data.metrics["seconds"]) >= 250
+    assert parents[0].info.end_time - parents[0].info.start_time >= 500
+    assert [own.dataset.name for own in child.inputs.dataset_inputs] == ["demo"]
+    for fold in range(1, 6):
+        history = client.get_metric_history(child.info.run_id, f"loss/fold {fold}")
+        assert sorted((point.step, point.value) for point in history) == [(0, 1), (1, 1 / 2), (2, 1 / 3)]
+    assert not list(out.glob("mlartifacts/**/*.py"))
+
+
+def test_a_broken_or_moved_store_is_rebuilt_without_what_was_deleted(tmp_path, capsys, no_figures):
+    out = tmp_path / "out"
+    out.mkdir()
+    with sqlite3.connect(out / "mlflow.db") as database:  # as an interrupted creation leaves it
+        database.execute("CREATE TABLE experiments (experiment_id INTEGER)")
+    database.close()
+    mdabench.compare(*OPTIONS, out=out, jobs=1)
+    (out / "mlflow.db").write_bytes(b"damaged" * 1000)
+    mdabench.compare(*OPTIONS, "rlsmda.eta=2", out=out, jobs=1)
+    assert [len(own) for own in snapshot(out)[1:]] == [2, 3]
+
+    client, _, children = logged(tracking_uri(Store(out)))
+    client.delete_run(
+        next(own for own in children if own.data.params.get("predictor.eta") == "2.0").info.run_id
+    )
+    mdabench.compare(*OPTIONS, "rlsmda.eta=2", out=out, jobs=1)
+    moved = out.rename(tmp_path / "moved")
+    assert main(["report", "--out", str(moved)]) == 0
+    client, parents, children = snapshot(moved)
+    assert (len(parents), len(children), len(list(moved.glob("mlflow-*.db")))) == (3, 2, 3)
+    assert all(
+        "ranks.parquet" in [file.path for file in client.list_artifacts(own.info.run_id)] for own in children
+    )
+    assert "MLflow was not updated" not in capsys.readouterr().err
+
+    client = logged(tracking_uri(Store(moved)))[0]
+    client.delete_experiment(children[0].info.experiment_id)
+    mdabench.compare(*OPTIONS, "rlsmda.eta=3", out=moved, jobs=1)
+    assert [own.data.params["predictor.eta"] for own in snapshot(moved)[2]] == ["3.0"]
+
+
+def test_a_dead_database_costs_seconds(tmp_path, monkeypatch, capsys, no_figures):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}")  # a folder cannot be opened
+    start = time.monotonic()
+    mdabench.compare(*OPTIONS, out=tmp_path / "out", jobs=1)
+    assert time.monotonic() - start < 40  # MLflow alone retries for 100
+    assert "unable to open database file" in capsys.readouterr().err
 
 
 def test_a_password_is_not_printed():
