@@ -21,7 +21,7 @@ from mdabench.run.originals import Originals, paths_in
 from mdabench.run.outputs import REPORT
 from mdabench.run.plan import plan
 from mdabench.run.progress import tell
-from mdabench.run.record import Command, now
+from mdabench.run.record import Command, Run, now
 from mdabench.run.runner import Execution, finish
 from mdabench.run.sources import code_of
 from mdabench.run.store import Store
@@ -114,12 +114,7 @@ def run_comparison(
         ):
             tell(f"No method read {name}. A predictor gets them from train.attribute('{name}').")
     board = leaderboard(runs, measures_of(config.metrics, runs, store), config.rank_by)
-    for file in config.registry.files:  # by now they hold the helpers of every plugin that was used
-        originals.add_sources(file.sources)
-    for job in jobs:
-        for name in job.dependencies.similarities:
-            originals.add_given(job.inspector.code(job.spec.preset.similarities[name]).inputs)
-        originals.add_opened(job.dependencies.files)
+    _add_what_ran(originals, config, jobs, runs)
     command = Command(
         line=without_password(line or asked.as_line()),
         started=started,
@@ -158,6 +153,22 @@ def _originals(store: Store, config: Configuration, jobs: Sequence[Job], reads: 
     # The other Python files belong to installed packages, which go by their versions.
     originals.add_opened({path: own for path, own in reads.files.items() if not path.endswith(".py")})
     return originals
+
+
+def _add_what_ran(
+    originals: Originals, config: Configuration, jobs: Sequence[Job], runs: Sequence[Run]
+) -> None:
+    """The files that only the fits have shown to be needed."""
+    for file in config.registry.files:
+        originals.add_sources(file.sources)
+    for job, run in zip(jobs, runs, strict=True):
+        used = (
+            job.dependencies if run.ranks is None else originals.store.dependencies(run.manifest.fingerprint)
+        )
+        for name in used.similarities:
+            code = job.inspector.code(job.spec.preset.similarities[name])
+            originals.add_given(code.inputs)
+        originals.add_opened(used.files)
 
 
 def rebuild_report(out: str | Path, *, every_run: bool = False) -> Comparison:

@@ -62,7 +62,7 @@ def merge(folders: Sequence[Path], out: Path, *, every_run: bool = False, line: 
         if run.ranks is not None:
             name = run.manifest.fingerprint
             shutil.copytree(source_store.run_folder(name), store.run_folder(name), dirs_exist_ok=True)
-    board = Results(store, store.runs_of(command), [command]).board
+    board = Results.of(store, command).board
     return Comparison(board, store.folder / "report.html", publish(store, board, command))
 
 
@@ -134,5 +134,5 @@ def _own_metrics(sources: Sources) -> tuple[list[dict[str, Any]], dict[str, str]
 
 def _shared(sources: Sources, name: str) -> str | None:
     """The setting of that name, if all the folders' last commands agree on it."""
-    values: set[str | None] = {getattr(source.commands[-1], name) for source in sources.values()}
+    values: set[str | None] = {getattr(source.command, name, None) for source in sources.values()}
     return values.pop() if len(values) == 1 else None

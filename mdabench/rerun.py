@@ -15,7 +15,7 @@ from mdabench.comparison import Comparison, run_comparison
 from mdabench.config.request import Request
 from mdabench.core.errors import InputError, unknown_name
 from mdabench.core.places import checksum
-from mdabench.results import Results
+from mdabench.results import Results, load_results
 from mdabench.run.libraries import installed_version
 from mdabench.run.originals import copy_of
 from mdabench.run.record import Command
@@ -69,14 +69,13 @@ class Rerun:
         """Run it into a new or empty folder. Returns the comparison, and a line for each difference."""
         target = Store(out)
         target.check_empty()
-        stored = Results(self.store, self.store.runs_of(self.command), [self.command])
+        stored = Results.of(self.store, self.command)
         start = self._restore(target.folder / "restored")
         assert self.command.request is not None
         with contextlib.chdir(start):
             asked = Request.from_record(self._moved(self.command.request))
             comparison = run_comparison(asked, target.folder, how, tags=self.command.tags)
-        again = Results(target, comparison.board.runs, [target.command(target.command_ids()[-1])])
-        return comparison, list(_differences(stored, again))
+        return comparison, list(_differences(stored, load_results(target.folder)))
 
     def _relative(self, path: str) -> str:
         return os.path.relpath(path, self.command.folder)

@@ -36,6 +36,13 @@ class Results:
     runs: Sequence[Run]
     commands: Sequence[Command]
     """Those that asked for the runs."""
+    command: Command | None = None
+    """The one whose leaderboard this is. None for all the stored runs together."""
+
+    @classmethod
+    def of(cls, store: Store, command: Command) -> "Results":
+        """Those of one command."""
+        return cls(store, store.runs_of(command), [command], command)
 
     @cached_property
     def board(self) -> Leaderboard:
@@ -45,8 +52,7 @@ class Results:
         measures = measures_of(bundled, self.runs, self.store)
         for command in self.commands:
             measures |= {stored["name"]: Measure(**stored) for stored in command.metrics}
-        only = self.commands[0] if len(self.commands) == 1 else None
-        return leaderboard(self.runs, measures, only.rank_by if only else None)
+        return leaderboard(self.runs, measures, self.command.rank_by if self.command else None)
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
@@ -96,11 +102,11 @@ def load_results(folder: str | Path, *, all: bool = False) -> Results:
     """
     store = Store(folder)
     commands = [store.command(name) for name in store.command_ids()[0 if all else -1 :]]
-    runs = store.all_runs() if all else store.runs_of(commands[0]) if commands else []
-    if not runs:
+    if commands and not all:
+        return Results.of(store, commands[0])
+    if not (all and (runs := store.all_runs())):
         raise InputError(f"{store.folder} holds no finished comparison. Run `mdabench compare` first.")
-    # One command's `rank_by` may be a metric that the other runs lack.
-    return Results(store, runs, [*commands, Command(runs=[])] if all else commands)
+    return Results(store, runs, commands)
 
 
 def measures_of(metrics: Mapping[str, Metric], runs: Sequence[Run], store: Store) -> dict[str, Measure]:
@@ -135,7 +141,7 @@ def update_mlflow(store: Store, boards: Mapping[str, Leaderboard]) -> str | None
 
     def results_of(name: str) -> Logged:
         command = store.command(name)
-        board = boards.get(name) or Results(store, store.runs_of(command), [command]).board
+        board = boards.get(name) or Results.of(store, command).board
         return command, board.runs, frame(board)
 
     try:

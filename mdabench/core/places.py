@@ -43,10 +43,10 @@ def installed_package(path: str) -> str:
 
 
 @cache
-def plugin_packages() -> dict[str, bool]:
-    """The name of each installed plugin package -> whether it is bundled."""
+def plugin_packages() -> dict[str, str]:
+    """The name of each installed plugin package -> its distribution."""
     return {
-        entry.module.partition(".")[0]: getattr(entry.dist, "name", "") == "mdabench"
+        entry.module.partition(".")[0]: getattr(entry.dist, "name", "")
         for entry in entry_points(group="mdabench")
     }
 

@@ -49,12 +49,6 @@ class PluginFile:
             self.sources[path] = Path(path).read_bytes()
         return self.sources[path]
 
-    def holds(self, path: str) -> bool:
-        """Whether that is the file itself, or one that is loaded as its helper."""
-        folders = [Path(folder).absolute() for folder in self.folders]
-        inside = [Path(path).relative_to(folder) for folder in folders if Path(path).is_relative_to(folder)]
-        return path in self.sources or any(self.helper(own.parts[0].removesuffix(".py")) for own in inside)
-
     def run(self) -> ModuleType:
         """Run the file afresh. Its code then travels with each task: a worker could not import it."""
         source = self.source(str(self.path))
@@ -83,8 +77,7 @@ class PluginFile:
         """The helper that `import name` gives. Python's own modules and installed ones come first."""
         if name in sys.stdlib_module_names or name in ("mdabench", *plugin_packages()):
             return None
-        added = [entry for entry in sys.path if entry not in self._outer_path] if self._outer_path else []
-        if not (found := PathFinder.find_spec(name, [*added, *self.folders])):
+        if not (found := PathFinder.find_spec(name, [*self._added(), *self.folders])):
             return None
         usual = PathFinder.find_spec(name, self._outer_path or sys.path)
         is_installed = usual and not is_plugins(usual)
@@ -115,18 +108,23 @@ class PluginFile:
             if _entered:
                 _entered[-1]._enter()
 
+    def _added(self) -> list[str]:
+        """What `sys.path` has gained since it was entered. A library may extend it too, and keeps that."""
+        new = [entry for entry in sys.path if entry not in self._outer_path] if self._outer_path else []
+        return [entry for entry in new if entry in self.folders or owner(f"{entry}/x") == "plugin"]
+
     def _enter(self) -> None:
         self._shadowed = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
         sys.modules.update(self._modules)
         self._outer_path = list(sys.path)
-        sys.path += self.folders
+        sys.path += [folder for folder in self.folders if folder not in sys.path]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def _leave(self) -> None:
         sys.meta_path.remove(self)
-        added = [entry for entry in sys.path if entry not in self._outer_path]
+        added = self._added()
         self.folders = list(dict.fromkeys([*added, *self.folders]))
-        sys.path[:], self._outer_path = self._outer_path, []
+        sys.path[:], self._outer_path = [entry for entry in sys.path if entry not in added], []
         self._modules = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
         sys.modules.update(self._shadowed)
 

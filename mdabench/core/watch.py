@@ -167,11 +167,16 @@ def _executed(code: object) -> None:
     if owner(source) == "plugin" and Path(source).is_file():
         forget(source)
         modules[source] = checksum(source)
-        _note(Reads({source: modules[source]}))
-    elif owner(source) == "library" and _watches and any(map(_is_plugins, _stack())):
-        importers = (frame for frame in _stack() if frame.f_code.co_name == TOP_LEVEL)
-        if (importer := next(importers, None)) is None or _is_plugins(importer):
-            _note(Reads(libraries={installed_package(source)}))
+        if _is_imported_by_a_plugin():
+            _note(Reads({source: modules[source]}))
+    elif owner(source) == "library" and _watches and _is_imported_by_a_plugin():
+        _note(Reads(libraries={installed_package(source)}))
+
+
+def _is_imported_by_a_plugin() -> bool:
+    """And not by a library as that is imported itself. Such modules come and go with its version."""
+    frames = (frame for frame in _stack() if _is_plugins(frame) or frame.f_code.co_name == TOP_LEVEL)
+    return (importer := next(frames, None)) is not None and _is_plugins(importer)
 
 
 def _started(program: object = "", *_: object) -> None:

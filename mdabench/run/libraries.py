@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from mdabench.core.arrays import digest
-from mdabench.core.places import MISSING, checksum, files_in
+from mdabench.core.places import MISSING, checksum, files_in, plugin_packages
 
 # The harness itself computes with these, under the names that they are imported and installed by.
 _ALWAYS = {"numpy": "numpy", "scipy": "scipy"}
@@ -23,6 +23,13 @@ _REPORTED = ("mdabench", "numpy", "scipy", "pandas", "scikit-learn")
 def versions() -> dict[str, str]:
     """Of Python, mdabench and the libraries that every run has."""
     return {"python": platform.python_version(), **{name: version(name) for name in _REPORTED}}
+
+
+def plugin_versions(plugins: Iterable[object]) -> dict[str, str]:
+    """Of the installed packages that these plugins come from."""
+    packages = {type(plugin).__module__.partition(".")[0] for plugin in plugins}
+    names = {name for package, name in plugin_packages().items() if package in packages} - {"mdabench"}
+    return {name: installed_version(name) for name in sorted(names)}
 
 
 def installed_version(name: str) -> str:

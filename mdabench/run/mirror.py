@@ -17,6 +17,7 @@ from mdabench.run.store import Store, write_atomically
 
 CONNECT_SECONDS = 10
 _DATABASES = ("sqlite", "postgresql", "mysql", "mssql")
+_MOVED, _UNFINISHED = "links to the folder's old place", "was left unfinished"
 
 
 def tracking_uri(store: Store) -> str:
@@ -56,7 +57,7 @@ def open_client(store: Store) -> tuple[Any, Any]:
         try:
             return _local_client(path), None
         except Exception as error:
-            if is_new or "locked" in str(error):
+            if is_new or "locked" in str(error) or _is_someone_elses(path):
                 raise
             fault = "cannot be opened"
     kept = path.with_name(f"mlflow-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.db")
@@ -69,9 +70,6 @@ def open_client(store: Store) -> tuple[Any, Any]:
     if fault == _MOVED:
         old = _client(_uri(kept))
     return _local_client(path), old
-
-
-_MOVED, _UNFINISHED = "links to the folder's old place", "was left unfinished"
 
 
 def _home(path: Path) -> Path:
@@ -91,6 +89,15 @@ def _fault(path: Path) -> str:
     if not is_intact or (not path.stat().st_size and home):
         return "is damaged"
     return _UNFINISHED if not home else _MOVED if home != bytes(path.parent) else ""
+
+
+def _is_someone_elses(path: Path) -> bool:
+    """Whether it holds runs that mdabench never logged, as a project's own store of an older MLflow does."""
+    if _home(path).exists() or any(path.parent.glob("commands/*.logged")):
+        return False
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
+        return database.execute("SELECT 1 FROM runs LIMIT 1").fetchone() is not None
+    return False
 
 
 def _local_client(path: Path) -> Any:

@@ -10,8 +10,8 @@ from mdabench.core.places import MISSING, absolute, checksum, checksum_of, files
 from mdabench.data.download import cache_folder
 from mdabench.run.store import Store, write_atomically
 
-MOST_BYTES = 100 * 10**6
-"""A larger file goes by its checksum alone."""
+# What would pass either limit goes by its checksum alone.
+MOST_BYTES, MOST_BYTES_IN_ALL = 100 * 10**6, 500 * 10**6
 
 _SECRET = re.compile(
     r"(^|[\W_])(credentials?|secrets?|tokens?|passw(or)?ds?|api_?keys?|env|netrc|id_rsa)([\W_]|$)|\.(pem|key)$",
@@ -42,12 +42,13 @@ class Originals:
     store: Store
     checksums: dict[str, str] = field(default_factory=dict)
     _contents: dict[str, bytes] = field(default_factory=dict)
-    _projects: list[Path] = field(default_factory=lambda: [Path.cwd()])
+    _projects: set[Path] = field(default_factory=lambda: {Path.cwd()})
+    _size: int = 0
 
     def add_sources(self, sources: Mapping[str, bytes]) -> None:
         """A plugin file and its helpers, as they were run."""
         for path, source in sources.items():
-            self._projects.append(Path(path).parent)
+            self._projects.add(Path(path).parent)
             self.checksums[path] = checksum_of(source)
             if not _SECRET.search(Path(path).name):
                 self._contents[path] = source
@@ -55,7 +56,7 @@ class Originals:
     def add_given(self, paths: Iterable[str | Path]) -> None:
         """Files or folders that the user or a plugin named."""
         for path in (file for given in paths for file in files_in(given)):
-            self._projects.append(Path(path).parent)
+            self._projects.add(Path(path).parent)
             self._add(path, checksum(path), is_wanted=True)
 
     def add_opened(self, files: Mapping[str, str]) -> None:
@@ -73,9 +74,12 @@ class Originals:
             or path in self._contents
         ):
             return
-        if is_wanted and checksum(path) == content and _may_be_copied(Path(path)):
-            is_there = checksum(copy_of(self.store, path, content)) == content
-            if not is_there and checksum_of(data := Path(path).read_bytes()) == content:
+        if not (is_wanted and checksum(path) == content and _may_be_copied(Path(path))):
+            return
+        size = Path(path).stat().st_size
+        if size <= MOST_BYTES and self._size + size <= MOST_BYTES_IN_ALL:
+            self._size += size
+            if checksum_of(data := Path(path).read_bytes()) == content:
                 self._contents[path] = data
 
     def save(self) -> dict[str, str]:
@@ -88,7 +92,7 @@ class Originals:
 
 
 def _may_be_copied(path: Path) -> bool:
-    """Not a credential, an installed program, a pinned download or a very large file."""
+    """Not a credential, an installed program or a pinned download."""
     elsewhere: list[str | Path] = [
         "/bin",
         "/usr/bin",
@@ -100,5 +104,4 @@ def _may_be_copied(path: Path) -> bool:
         _SECRET.search(path.name)
         or installed_package(str(path))
         or any(path.is_relative_to(folder) for folder in elsewhere)
-        or path.stat().st_size > MOST_BYTES
     )

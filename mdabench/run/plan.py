@@ -69,6 +69,8 @@ class _Planner:
                 figure for figure in predictor.published if (figure.dataset, figure.protocol) == test
             ]
             tuned_on = list(predictor.tuned_on)
+        for similarity in spec.preset.similarities.values():  # now, before any of it runs or is edited
+            self.inspector.code(similarity)
         manifest = replace(
             _with_split(manifest_of(spec), spec, split),
             code=self.inspector.code(predictor).fingerprint,

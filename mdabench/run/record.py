@@ -12,7 +12,7 @@ from mdabench.core.arrays import SIDES, Side, digest
 from mdabench.core.attribute import Origin
 from mdabench.core.plugins import Published, SeriesAxis
 from mdabench.core.spec import RunSpec
-from mdabench.run.libraries import versions
+from mdabench.run.libraries import plugin_versions, versions
 
 FORMAT_VERSION = 2
 CURVES = ["fold", "name", "step", "value"]
@@ -204,5 +204,5 @@ def manifest_of(spec: RunSpec) -> Manifest:
         external=predictor.external,
         tune=spec.tuning.name,
         tune_params=spec.tuning.stored_parameters(),
-        versions=versions(),
+        versions=versions() | plugin_versions([spec.loader, spec.protocol, predictor, *in_use]),
     )

@@ -12,24 +12,32 @@ from mdabench.run.store import Damaged, Store
 
 def stored_runs(jobs: Sequence[Job], store: Store, keep_scores: bool, quiet: bool) -> dict[Job, Run]:
     """For each job that has one, the newest intact run that would read just the same again."""
-    stored, found = store.fingerprints(), {}
-    for job in (job for job in jobs if not store.is_forced(job.key)):
-        runs, obstacles = {}, []
-        for fingerprint in (name for name in stored if name.startswith(job.key)):
-            try:
-                dependencies = store.dependencies(fingerprint)
-                obstacles += dependencies.obstacles
-                if job.inspector.still_hold(dependencies, job.spec):
-                    runs[store.load(fingerprint)] = dependencies
-            except Damaged as error:
-                tell(f"{error.finding} The run of {job.spec.label} is made again.")
-                store.set_aside(fingerprint)
-        newest = max(runs, key=lambda run: run.manifest.finished, default=None)
-        if newest and (not keep_scores or store.has_scores(newest.manifest.fingerprint)):
-            found[job], job.dependencies = newest, runs[newest]
-        elif obstacles and not quiet:
-            tell(f"{job.spec.label} runs again: {obstacles[0]}.")
-    return found
+    if not store.fingerprints():
+        return {}
+    with store.lock:  # a run that another command is saving would seem damaged
+        stored = store.fingerprints()
+        found = {job: _stored_run(job, store, stored, quiet) for job in jobs if not store.is_forced(job.key)}
+        return {
+            job: run
+            for job, run in found.items()
+            if run and (not keep_scores or store.has_scores(run.manifest.fingerprint))
+        }
+
+
+def _stored_run(job: Job, store: Store, stored: Sequence[str], quiet: bool) -> Run | None:
+    runs, obstacles = [], []
+    for fingerprint in (name for name in stored if name.startswith(job.key)):
+        try:
+            dependencies = store.dependencies(fingerprint)
+            obstacles += dependencies.obstacles
+            if job.inspector.still_hold(dependencies, job.spec):
+                runs.append(store.load(fingerprint))
+        except Damaged as error:
+            tell(f"{error.finding} The run of {job.spec.label} is made again.")
+            store.set_aside(fingerprint)
+    if obstacles and not runs and not quiet:
+        tell(f"{job.spec.label} runs again: {obstacles[0]}.")
+    return max(runs, key=lambda run: run.manifest.finished, default=None)
 
 
 def resume(job: Job, store: Store) -> None:

@@ -88,6 +88,8 @@ class _Crawl:
     code: Code
     file: PluginFile | None
     names: set[str] = field(default_factory=lambda: {watch.TOP_LEVEL})
+    helpers: set[str] = field(default_factory=set)
+    """The plugin file itself, and the modules and packages that are its helpers."""
     outlines: dict[str, _Outline] = field(default_factory=dict)
 
     def add_definition(self, part: FunctionType | type | ModuleType) -> None:
@@ -98,6 +100,7 @@ class _Crawl:
         self.names.add(top)
         module = sys.modules.get(part.__module__)
         if module and self.file and getattr(module, "__file__", None) == str(self.file.path):
+            self.helpers.add(str(self.file.path))
             self._add_source(str(self.file.path), "")
         elif part.__module__ != "__main__" and "<locals>" not in part.__qualname__:
             self._add_module(part.__module__)
@@ -130,14 +133,15 @@ class _Crawl:
         for spec in (spec for spec in specs if spec.origin):
             if spec.name == name or through_packages:
                 self._add_source(str(spec.origin), spec.parent or "")
-            elif not plugin_packages().get(top):  # a bundled package's __init__.py only lists its plugins
+            elif plugin_packages().get(top) != "mdabench":  # a bundled __init__.py only lists its plugins
                 self._read(str(spec.origin))
         return specs[-1].name == name
 
     def _specs(self, name: str) -> list[ModuleSpec]:
         """Of each package on the way to the module, and of the module. Nothing is imported."""
         top, *rest = name.split(".")
-        spec = self.file.helper(top) if self.file else None
+        if spec := self.file.helper(top) if self.file else None:
+            self.helpers.update(spec.submodule_search_locations or [str(spec.origin)])
         if spec is None and top in sys.modules and (source := vars(sys.modules[top]).get("__file__")):
             spec = sys.modules[top].__spec__ or ModuleSpec(top, None, origin=source)
         specs = [spec] if (spec := spec or (None if top in sys.modules else find_spec(top))) else []
@@ -160,7 +164,7 @@ class _Crawl:
                 self._add_module(module, through_packages=not name)
 
     def _read(self, path: str) -> bytes:
-        file = self.file if self.file and self.file.holds(path) else None
+        file = self.file if any(map(Path(path).is_relative_to, self.helpers)) else None
         source = file.source(path) if file else Path(path).read_bytes()
         found = self.code.sources[path] = checksum_of(source)
         if file:

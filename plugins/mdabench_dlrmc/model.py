@@ -41,6 +41,10 @@ class DLRMC(Predictor):
         fit = minimise(terms, self.tolerance, self.max_iterations)
         if not fit.converged:
             train.warn("did not converge")
+        elif (
+            alpha < min(self.beta, 1) / 100
+        ):  # the stopping rule bounds the error only in proportion to alpha
+            train.warn("may be inexact at so small an alpha")
         scores = terms.to_cells(fit.X)
         scores[~support(train, self.beta, lambdas)] = 0
         return scores

@@ -163,6 +163,12 @@ def test_a_large_beta_is_not_lost_to_rounding():
     assert large.mean(axis=1) == pytest.approx(settled.mean(axis=1), abs=1e-3)
 
 
+def test_a_tiny_alpha_is_marked():
+    train = given_matrices(*random_matrices(0, 24, 15))
+    DLRMC(alpha=0.001, beta=1, max_iterations=2000).score(train)
+    assert train.warnings == ["may be inexact at so small an alpha"]
+
+
 def test_a_negative_similarity_is_refused():
     A, Sm, Sd = random_matrices(7, 6, 5)
     Sd[0, 1] = Sd[1, 0] = -0.3

@@ -220,7 +220,8 @@ SIMILARITY = """
         origin = "independent"
 
         def compute(self, train, side):
-            return np.full([len(train.names(side))] * 2, {} * float(Path(__file__).with_name("s.txt").read_text()))
+            weight = float(Path(__file__).with_name("s.txt").read_text())
+            return np.full([len(train.names(side))] * 2, {} * weight)
 """
 
 
