@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sysconfig
 import time
 from functools import cache
@@ -15,7 +16,7 @@ from mdabench.core.errors import HARNESS
 MISSING = "missing"
 """The checksum of what is not there, or cannot be read."""
 
-_INSTALLED = ("site-packages", "dist-packages")
+_INSTALLED = re.compile(r".*[/\\](?:site|dist)-packages[/\\]([^/\\.]+|\.)")
 _PYTHON = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/zoneinfo/", "<frozen ", "<string>")
 _HARNESS = (f"{HARNESS}{os.sep}", f"{HARNESS.parent / 'conf'}{os.sep}")
@@ -37,9 +38,7 @@ def owner(path: str) -> Literal["system", "library", "harness", "plugin"]:
 
 def installed_package(path: str) -> str:
     """The name by which an installed file's package is imported. Empty for any other file."""
-    parts = Path(path).parts
-    inside = [index + 1 for index, part in enumerate(parts[:-1]) if part in _INSTALLED]
-    return parts[inside[-1]].partition(".")[0] if inside else ""
+    return found[1] if (found := _INSTALLED.match(path)) else ""
 
 
 @cache

@@ -135,7 +135,7 @@ def _note(reads: Reads) -> None:
 
 
 def _opened(file: Any, mode: object = None, flags: int = os.O_RDONLY) -> None:
-    if isinstance(file, int) or not _is_asked_for():
+    if isinstance(file, int) or owner(os.fsdecode(file or ".")) == "library" or not _is_asked_for():
         return
     path, watch = absolute(os.fsdecode(file or ".")), _watches[-1] if _watches else _during_imports
     if owner(path) != "plugin" or not watch.scratch.isdisjoint([path, *map(str, Path(path).parents)]):
