@@ -10,14 +10,14 @@ import pandas as pd
 
 from mdabench import Training
 from mdabench.analysis.frame import frame
-from mdabench.analysis.leaderboard import leaderboard
+from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.measure import measure
 from mdabench.checks.sample import default_preset
 from mdabench.config.request import request
 from mdabench.config.specs import Configuration
 from mdabench.core.arrays import digest
 from mdabench.run.plan import plan
-from mdabench.run.runner import finish
+from mdabench.run.runner import Execution, finish
 from mdabench.run.store import Store
 from mdabench_metrics import mdabench_metrics
 
@@ -42,7 +42,9 @@ def planned(*overrides, **keywords):
 def runs(out, *overrides, jobs=1, force=False, scheduler=None, **keywords):
     """A comparison's runs, without the time that the report and MLflow take."""
     jobs = None if scheduler else jobs
-    return finish(planned(*overrides, **keywords), Store(out), jobs=jobs, force=force, scheduler=scheduler)
+    return finish(
+        planned(*overrides, **keywords), Store(out), Execution(jobs=jobs, force=force, scheduler=scheduler)
+    )
 
 
 def run(out, *overrides, **keywords):
@@ -52,7 +54,7 @@ def run(out, *overrides, **keywords):
 
 def board_of(runs, rank_by=None, metrics=(), reference=None):
     measures = {cls.name: measure(cls(), runs) for cls in [*mdabench_metrics(), *metrics]}
-    return leaderboard(runs, measures, rank_by, reference)
+    return Leaderboard(runs, measures, rank_by, reference)
 
 
 def table_of(runs, rank_by=None, metrics=()):

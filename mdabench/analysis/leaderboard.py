@@ -79,15 +79,6 @@ class Leaderboard:
         return Group(ranked + [row for row in rows if row not in ranked], self.measures, metric, reference)
 
 
-def leaderboard(
-    runs: Sequence[Run],
-    measures: Mapping[str, Measure],
-    rank_by: str | None = None,
-    reference: str | None = None,
-) -> Leaderboard:
-    return Leaderboard(runs, measures, rank_by, reference)
-
-
 def _siblings_of(run: Run) -> Hashable:
     m = run.manifest
     return m.format_version, m.dataset_fingerprint, m.protocol, m.leaky, m.predictor

@@ -1,7 +1,7 @@
 """A metric's values for some runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,15 @@ class Measure:
     @property
     def sign(self) -> int:
         return 1 if self.higher_is_better else -1
+
+    def after(self, earlier: "Measure") -> "Measure":
+        """With the same metric's results for earlier runs too."""
+        return replace(
+            self,
+            values=earlier.values | self.values,
+            spreads=earlier.spreads | self.spreads,
+            per_pair=earlier.per_pair | self.per_pair,
+        )
 
 
 def declared(metric: Metric, failure: str = "") -> Measure:

@@ -1,7 +1,6 @@
 """Writes the leaderboard, the report, its figures and its tables."""
 
 import base64
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ import jinja2
 from mdabench.analysis.frame import frame, summary
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.sections import Group, Series
-from mdabench.core.arrays import digest
 from mdabench.report import wording
 from mdabench.report.across import dataset_tables
 from mdabench.report.chapter import Chapter, chapter_of
@@ -21,10 +19,7 @@ from mdabench.report.markdown import markdown
 from mdabench.report.methods_text import methods_text
 from mdabench.report.published import published_table
 from mdabench.report.table import Table
-from mdabench.run.store import write_atomically
-
-FOLDERS = ("figures", "tables")
-RECORD = ".report-files.json"
+from mdabench.run.outputs import REPORT
 
 
 def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) -> list[Path]:
@@ -32,11 +27,8 @@ def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) ->
 
     The caller holds the store's lock, so that the files of two commands do not mix.
     """
-    chapters, across, published = (
-        list(map(chapter_of, board.sections)),
-        dataset_tables(board.sections),
-        published_table(board),
-    )
+    chapters = [chapter_of(section) for section in board.sections]
+    across, published = dataset_tables(board.sections), published_table(board)
     files = {
         "leaderboard.csv": csv_bytes(frame(board)),
         "summary.csv": csv_bytes(summary(board)),
@@ -50,7 +42,7 @@ def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) ->
             files |= _table_files(table, prefix)
     for table in (table for table in [*across, published] if table.rows):
         files |= _table_files(table, "")
-    return _replace_files(files, out)
+    return REPORT.replace(files, out)
 
 
 def _prefixes(found: Sequence[Group | Series]) -> list[str]:
@@ -99,19 +91,3 @@ def _html(
         paragraphs=paragraphs,
         references=references,
     )
-
-
-def _replace_files(files: dict[str, bytes], out: Path) -> list[Path]:
-    """Also removes what the last report wrote and this one does not, unless somebody has changed it since."""
-    for folder in FOLDERS:
-        (out / folder).mkdir(parents=True, exist_ok=True)
-    record = out / RECORD
-    earlier = json.loads(record.read_text()) if record.exists() else {}
-    for path in (path for folder in FOLDERS for path in sorted((out / folder).iterdir())):
-        name = path.relative_to(out).as_posix()
-        if name in earlier and name not in files and earlier[name] == digest(path.read_bytes()):
-            path.unlink()
-    write_atomically(record, json.dumps({name: digest(data) for name, data in files.items()}).encode())
-    for name, data in files.items():
-        write_atomically(out / name, data)
-    return [out / name for name in files]

@@ -13,8 +13,8 @@ from helpers import SMALL, logged, planned, plugin_file, run, runs
 from mdabench import Fold, InputError, Metric, PluginError, Predictor, Protocol
 from mdabench.cli.main import main
 from mdabench.core.registry import Registry
+from mdabench.run.mirror import tracking_uri
 from mdabench.run.store import Store
-from mdabench.run.tracking import tracking_uri
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = re.search(r"save: parity.py -->\n```python\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -217,3 +217,33 @@ def test_a_wrong_declaration_is_refused_by_name(base, declared):
     plugin = type("Wrong", (base,), dict.fromkeys(["split", "compute", "score"], print) | declared)
     with pytest.raises(InputError, match=f"Wrong.{next(iter(declared))} must be"):
         Registry().add(base.__name__.lower(), plugin)
+
+
+@pytest.mark.parametrize(
+    "change", [lambda data: None, lambda data: replace(data, associations=np.eye(30, 20))]
+)
+def test_a_protocol_cannot_prepare_known_pairs_away(change):
+    @dataclass
+    class Thinned(Protocol):
+        def prepare(self, dataset):
+            return change(dataset)
+
+        def split(self, dataset, rng):
+            yield Fold([0], [1])
+
+    with pytest.raises(PluginError, match="with every known pair"):
+        planned(*SMALL, protocol=Thinned)
+
+
+def test_a_rebuilt_report_keeps_the_reference_the_command_and_earlier_values_of_a_metric(tmp_path):
+    (file := tmp_path / "parity.py").write_text(EXAMPLE)
+    shared = [*SMALL, "protocol=kfold", "--plugin", str(file), "--out", str(tmp_path), "--jobs", "1"]
+    assert main(["compare", "predictor=rlsmda", "reference=lsgsp", *shared]) == 2
+    assert not list(tmp_path.glob("runs/*"))
+    for name in ("rlsmda", "lsgsp"):
+        assert main(["compare", f"predictor={name}", f"reference={name}", *shared]) == 0
+    assert main(["report", "--out", str(tmp_path)]) == 0
+    html = (tmp_path / "report.html").read_text()
+    assert "<h3>Against lsgsp</h3>" in html
+    assert "<code>mdabench compare predictor=lsgsp" in html
+    assert mdabench.load_results(tmp_path, all=True).summary["top_one"].notna().sum() == 3
