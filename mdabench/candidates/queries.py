@@ -8,7 +8,7 @@ import numpy as np
 from mdabench.core.arrays import Mask
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError
-from mdabench.data import disease_key, find_name, known_with_twins, twin_groups
+from mdabench.data import counted, disease_key, find_name, is_main, known_with_twins
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ def queries(dataset: Dataset, diseases: Sequence[str], mirnas: Sequence[str], is
     # Once a query's pairs are erased, finding them again is the test.
     offered = np.ones(dataset.shape, dtype=bool) if isolated else ~known_with_twins(dataset)
     found = [_of_disease(dataset, name, offered, isolated) for name in diseases]
-    offered = offered & _one_of_each_twin(dataset)
+    offered = offered & is_main(dataset, "disease")
     found += [query for name in mirnas for query in _of_mirna(dataset, name, offered, isolated)]
     found = found or [Query("all pairs", offered, np.zeros_like(offered))]
     for query in found:
@@ -37,41 +37,29 @@ def queries(dataset: Dataset, diseases: Sequence[str], mirnas: Sequence[str], is
 
 
 def _of_disease(dataset: Dataset, typed: str, offered: Mask, isolated: bool) -> Query:
-    twins = find_name(typed, dataset.diseases, "disease")
-    degrees = dataset.associations.sum(axis=0)
-    as_typed = [j for j in twins if disease_key(dataset.diseases[j]) == disease_key(typed)]
-    column = max(as_typed or twins, key=lambda j: degrees[j])
-    name = dataset.diseases[column]
-    notes = [] if as_typed else [f"'{typed}' is '{name}' in this dataset."]
-    for twin in (j for j in twins if j != column):
-        fate = "erased too" if isolated else "not offered as new"
-        note = f"The {degrees[twin]:.0f} pairs under the twin name '{dataset.diseases[twin]}' are {fate}."
-        if degrees[twin] > degrees[column] and not isolated:
-            note += f" '{name}' has only {degrees[column]:.0f}, so the twin gives a better-informed list."
-        notes.append(note)
+    """Of twin columns, the one with the most pairs is ranked, whichever name was typed."""
+    column, *twins = find_name(typed, dataset, "disease")
+    name, degrees = dataset.diseases[column], dataset.associations.sum(axis=0)
+    notes = [] if disease_key(name) == disease_key(typed) else [f"'{typed}' is '{name}' in this dataset."]
+    fate = "erased too" if isolated else "not offered as new"
+    notes += [
+        f"Under its other name '{dataset.diseases[twin]}': {counted(int(degrees[twin]), 'pair')}, {fate}."
+        for twin in twins
+    ]
     columns = np.arange(dataset.shape[1])
-    erased = np.broadcast_to(np.isin(columns, twins) & isolated, dataset.shape)
+    erased = np.broadcast_to(np.isin(columns, [column, *twins]) & isolated, dataset.shape)
     return Query(name, offered & (columns == column), erased, notes)
 
 
 def _of_mirna(dataset: Dataset, typed: str, offered: Mask, isolated: bool) -> list[Query]:
-    """A query for each locus, where the dataset keeps a precursor's loci apart."""
-    loci = find_name(typed, dataset.mirnas, "mirna")
+    """Where the dataset keeps a precursor's loci apart: the one that was typed, or else a query for each."""
+    loci = sorted(find_name(typed, dataset, "mirna"))
+    as_typed = [row for row in loci if disease_key(dataset.mirnas[row]) == disease_key(typed)]
     rows = np.arange(dataset.shape[0])[:, None]
     erased = np.broadcast_to(np.isin(rows, loci) & isolated, dataset.shape)
     found = []
-    for row in loci:
+    for row in as_typed or loci:
         name = dataset.mirnas[row]
-        notes = [] if name.casefold() == typed.casefold() else [f"'{typed}' is '{name}' in this dataset."]
+        notes = [] if as_typed else [f"'{typed}' is '{name}' in this dataset."]
         found.append(Query(name, offered & (rows == row), erased, notes))
     return found
-
-
-def _one_of_each_twin(dataset: Dataset) -> Mask:
-    """The columns to list a disease under: of twins, the one with the most pairs."""
-    degrees = dataset.associations.sum(axis=0)
-    kept = np.ones(len(degrees), dtype=bool)
-    for group in twin_groups(dataset.diseases):
-        kept[group] = False
-        kept[max(group, key=lambda j: degrees[j])] = True
-    return kept

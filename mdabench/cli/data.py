@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from mdabench.cli.common import add_request, request_of
 from mdabench.core.arrays import SIDES
-from mdabench.data.summary import summary, unmatched
+from mdabench.data.summary import summary, twins, unmatched
 
 _SHOWN = 8
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if dataset.citation:
         print(dataset.citation)
     _print(summary(dataset), None)
-    _print({**dataset.details, **unmatched(dataset)}, None if args.all else _SHOWN)
+    _print({**dataset.details, **twins(dataset), **unmatched(dataset)}, None if args.all else _SHOWN)
     return 0
 
 

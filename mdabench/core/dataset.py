@@ -11,6 +11,7 @@ import numpy as np
 from mdabench.core.arrays import SIDES, Matrix, Side, digest, frozen
 from mdabench.core.attribute import Attribute
 from mdabench.core.errors import InputError
+from mdabench.core.naming import NameRule, Numbering
 from mdabench.core.side_information import SideInformation
 
 MAX_CELLS = 50_000_000
@@ -25,10 +26,11 @@ class PairList:
     name: str
     pairs: Sequence[tuple[str, str]]
     """(miRNA, disease), spelt as the source spells them."""
-    disease_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """A dataset's disease name -> the names that this source uses for it."""
+    _: KW_ONLY
     notes: Sequence[str] = ()
     """What was left out in reading it."""
+    negatives: Sequence[tuple[str, str]] = ()
+    """The rows that the source labels as no association."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,12 @@ class Dataset:
     later_release: Callable[[], PairList | None] | None = None
     """Loads the pairs that were found later. The harness takes this and `evidence` from the loader."""
     evidence: Mapping[str, Callable[[], PairList]] = field(default_factory=dict)
+    vocabulary: NameRule | None = None
+    """Which names mean the same. By default MeSH and miRBase say, if the miRNAs have miRBase's names."""
+    numbering: Numbering | None = None
+    """Unless given, a number in a test file is a position in `associations`."""
+    with_names: Callable[[Mapping[Side, Sequence[str]]], "Dataset"] | None = None
+    """Loads the dataset again with further names, which have no pairs but may have attributes."""
     all_attributes: Mapping[str, Attribute] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -108,9 +116,11 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a pair, a name, an attribute or its origin does."""
+        """Changes whenever a pair, a name, its meaning, an attribute or its origin does."""
         attributes = {name: attribute.fingerprint for name, attribute in self.all_attributes.items()}
-        return digest(self.associations, self.mirnas, self.diseases, attributes)
+        rule = self.vocabulary
+        keys = [[rule.key(name, side) for name in self.names(side)] for side in SIDES] if rule else []
+        return digest(self.associations, self.mirnas, self.diseases, attributes, *keys)
 
 
 def check_size(mirnas: int, diseases: int) -> None:

@@ -3,7 +3,7 @@
 # mypy: disable-error-code="empty-body"
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pluggy
@@ -44,8 +44,13 @@ def mdabench_metrics() -> list[type]:
 
 
 @hookspec(firstresult=True)
-def mdabench_read_dataset(options: Any) -> Dataset:
-    """The files that a `FileOptions` names."""
+def mdabench_vocabulary() -> Any:
+    """The `Vocabulary` of the public databases."""
+
+
+@hookspec(firstresult=True)
+def mdabench_read_dataset(options: Any, vocabulary: Any, more_names: Mapping[Side, Sequence[str]]) -> Dataset:
+    """The files that a `FileOptions` names. `vocabulary` is a `VocabularySource`."""
 
 
 @hookspec(firstresult=True)
@@ -54,5 +59,5 @@ def mdabench_read_pairs(options: Any) -> PairList:
 
 
 @hookspec(firstresult=True)
-def mdabench_read_features(path: str, names: Sequence[str], side: Side) -> tuple[Any, list[str]]:
+def mdabench_read_features(path: str, dataset: Dataset, side: Side) -> tuple[Any, list[str]]:
     """A file of features as a row for each name, and notes on how it was read."""

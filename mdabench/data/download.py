@@ -2,14 +2,25 @@
 
 import hashlib
 import os
+import time
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from mdabench.core.errors import InputError
 
 GITHUB = "https://raw.githubusercontent.com"
+PAUSES = (0.5, 1, 2, 4)
+"""Seconds before each further attempt, unless the server asks for more."""
+LONGEST_PAUSE = 120
+_PASSING_FAULTS = (408, 429, 500, 502, 503, 504)
+
+
+class _DownloadError(Exception):
+    """Its text is the cause."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +41,9 @@ def cache_folder() -> Path:
     """`MDABENCH_DATA`, or else the user's cache folder."""
     if folder := os.environ.get("MDABENCH_DATA"):
         return Path(folder).expanduser()
-    import pooch
+    import platformdirs
 
-    return Path(pooch.os_cache("mdabench"))
+    return platformdirs.user_cache_path("mdabench")
 
 
 def fetch(*files: RemoteFile) -> list[Path]:
@@ -44,9 +55,9 @@ def fetch(*files: RemoteFile) -> list[Path]:
     missing = [file for file in dict.fromkeys(files) if not _is_intact(file, cache)]
     for done, file in enumerate(missing):
         try:
-            _download(file, cache)
-        except (OSError, ValueError) as error:
-            raise InputError(_instructions(missing[done:], cache, error)) from error
+            _save(_download(file), cache, file)
+        except _DownloadError as error:
+            raise InputError(_instructions(missing[done:], cache, str(error))) from error
     return [cache / file.path for file in files]
 
 
@@ -58,28 +69,61 @@ def _is_intact(file: RemoteFile, cache: Path) -> bool:
         return False
 
 
-def _download(file: RemoteFile, cache: Path) -> None:
-    import pooch
+def _download(file: RemoteFile) -> bytes:
+    import requests
 
+    for attempt in count():
+        try:
+            response = requests.get(file.url, timeout=(10, 60))  # seconds to connect, and between bytes
+            response.raise_for_status()
+            break
+        except requests.HTTPError:
+            cause, may_pass = (
+                f"the server answered {response.status_code}",
+                response.status_code in _PASSING_FAULTS,
+            )
+            asked = _seconds(response.headers.get("Retry-After", "0"))
+        except requests.RequestException as error:
+            cause, may_pass, asked = f"the connection failed ({type(error).__name__})", True, 0
+        if asked > LONGEST_PAUSE:
+            raise _DownloadError(f"{cause} and asks for a wait of {asked:,.0f} seconds")
+        if not may_pass or attempt == len(PAUSES):
+            raise _DownloadError(cause + f", at the last of {attempt + 1} attempts" * (attempt > 0))
+        time.sleep(max(PAUSES[attempt], asked))
+    if hashlib.sha256(response.content).hexdigest() != file.sha256:
+        raise _DownloadError("what arrived has the wrong checksum")
+    return response.content
+
+
+def _seconds(retry_after: str) -> float:
+    """A Retry-After header holds seconds or a date."""
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(retry_after)
+    except InvalidHeader:
+        return 0
+
+
+def _save(content: bytes, cache: Path, file: RemoteFile) -> None:
     target = cache / file.path
-    downloader = pooch.HTTPDownloader(timeout=(10, 60))  # seconds to connect, and to wait for more bytes
-    # pooch writes to a temporary file and moves it into place once the checksum is right.
-    pooch.retrieve(
-        file.url, f"sha256:{file.sha256}", fname=target.name, path=target.parent, downloader=downloader
-    )
+    # Not tempfile, whose files ignore the umask: a lab could not share them.
+    partial = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise _DownloadError(f"the cache {cache} cannot be written to ({error.strerror})") from error
 
 
-def _instructions(missing: Sequence[RemoteFile], cache: Path, error: Exception) -> str:
-    if (response := getattr(error, "response", None)) is not None:
-        reason = f"the server answered {response.status_code}"
-    elif hasattr(error, "request"):
-        reason = "the connection failed"
-    elif isinstance(error, OSError):
-        reason = f"the cache {cache} cannot be written to"
-    else:
-        reason = "what arrived has the wrong checksum"
+def _instructions(missing: Sequence[RemoteFile], cache: Path, cause: str) -> str:
     lines = [
-        f"Could not download {Path(missing[0].path).name}: {reason}.",
+        f"Could not download {Path(missing[0].path).name}: {cause}.",
         "Set MDABENCH_DATA to a filled cache, or save these files by hand:",
     ]
     for file in missing:

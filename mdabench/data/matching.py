@@ -1,25 +1,19 @@
 """Finding a dataset's miRNAs and diseases under the names that other sources, and people, use."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 
-from mdabench.core.arrays import Mask, Side
+from mdabench.core.arrays import NOUNS, SIDES, Mask, Side
 from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.errors import InputError
-from mdabench.data.names import (
-    disease_key,
-    mirna_key,
-    name_key,
-    positions,
-    synonym_key,
-    tidy,
-    twin_groups,
-    twin_key,
-)
+from mdabench.data.names import disease_key, positions, tidy
+from mdabench.data.vocabulary import rule_of
+
+Groups = Sequence[Sequence[int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,25 +27,48 @@ class Match:
     """Distinct pairs of the list whose miRNA or disease the dataset lacks."""
 
 
+def places(dataset: Dataset, side: Side) -> dict[str, list[int]]:
+    """Key -> the rows of that miRNA, or the columns of that disease, the one with the most pairs first."""
+    degrees = dataset.associations.sum(axis=1 if side == "mirna" else 0)
+    found = positions(dataset.names(side), partial(rule_of(dataset).key, side=side))
+    return {key: sorted(group, key=lambda index: -degrees[index]) for key, group in found.items()}
+
+
+def twin_groups(dataset: Dataset, side: Side) -> list[list[int]]:
+    """The rows of one miRNA (its loci), or the columns of one disease (its synonyms), where several."""
+    return [group for group in places(dataset, side).values() if len(group) > 1]
+
+
+def is_main(dataset: Dataset, side: Side) -> Mask:
+    """For each row or column, whether it stands for its twins: it is the one with the most pairs."""
+    main = np.zeros(len(dataset.names(side)), bool)
+    main[[group[0] for group in places(dataset, side).values()]] = True
+    return main
+
+
 def known_with_twins(dataset: Dataset) -> Mask:
-    """The cells that are known under their own disease or under a twin of it."""
-    return spread_over(dataset.associations > 0, twin_groups(dataset.diseases))
+    """The cells that are known under their own names, a synonym of the disease or a sibling locus."""
+    return spread_over(dataset.associations > 0, *(twin_groups(dataset, side) for side in SIDES))
 
 
-def spread_over(cells: Mask, groups: Sequence[Sequence[int]]) -> Mask:
-    """The cells, and those of the same row in the other columns of each one's group."""
+def spread_over(cells: Mask, row_groups: Groups, column_groups: Groups) -> Mask:
+    """The cells, and all that differ from one of them only within these groups."""
     spread = cells.copy()
-    for group in groups:
-        spread[:, group] = cells[:, group].any(axis=1, keepdims=True)
+    for view, groups in (spread, row_groups), (spread.T, column_groups):
+        for group in groups:
+            view[list(group)] = view[list(group)].any(axis=0)
     return spread
 
 
 def match_pairs(dataset: Dataset, pair_list: PairList) -> Match:
-    """Mark every cell that the list names. One pair can mark several: loci, twins or mapped names."""
-    pairs = set(pair_list.pairs)
-    by_precursor = positions(dataset.mirnas, mirna_key)
-    rows = {name: by_precursor.get(mirna_key(name), []) for name in {mirna for mirna, _ in pairs}}
-    columns = _columns(dataset.diseases, {disease for _, disease in pairs}, pair_list)
+    """Mark every cell that the list names. A pair marks its twins too."""
+    pairs, rule = set(pair_list.pairs), rule_of(dataset)
+
+    def located(names: set[str], side: Side) -> dict[str, list[int]]:
+        by_key = places(dataset, side)
+        return {name: by_key.get(rule.key(name, side), []) for name in names}
+
+    rows, columns = located({m for m, _ in pairs}, "mirna"), located({d for _, d in pairs}, "disease")
     cells = np.zeros(dataset.shape, dtype=bool)
     for mirna, disease in pairs:
         for row in rows[mirna]:
@@ -64,51 +81,21 @@ def match_pairs(dataset: Dataset, pair_list: PairList) -> Match:
     )
 
 
-def _columns(diseases: Sequence[str], listed: set[str], pair_list: PairList) -> dict[str, list[int]]:
-    """Each listed name's columns: by the list's own name map if it has one, else by `synonym_key`."""
-    if not pair_list.disease_names:
-        by_synonym = positions(diseases, synonym_key)
-        return {name: by_synonym.get(synonym_key(name), []) for name in listed}
-    name_map = {disease_key(ours): theirs for ours, theirs in pair_list.disease_names.items()}
-    mapped = defaultdict(list)
-    for column, disease in enumerate(diseases):
-        for name in name_map.get(disease_key(disease), [disease]):
-            mapped[disease_key(name)].append(column)
-    return {name: mapped[disease_key(name)] for name in listed}
-
-
-def find_name(query: str, names: Sequence[str], side: Side) -> list[int]:
-    """Where `query` stands among `names`, with its twins. A near miss is an error with suggestions."""
-    if side == "mirna":
-        # A dataset that keeps loci or arms apart must answer to the exact name of one.
-        found = positions(names, _plain).get(_plain(query))
-        found = found or positions(names, mirna_key).get(mirna_key(query))
-    else:
-        is_exact = disease_key(query) in map(disease_key, names)
-        key = twin_key if is_exact else synonym_key
-        found = positions(names, key).get(key(query))
-    if found:
+def find_name(query: str, dataset: Dataset, side: Side) -> list[int]:
+    """Where `query` and its twins stand, most pairs first. A near miss is an error with suggestions."""
+    if found := places(dataset, side).get(rule_of(dataset).key(query, side)):
         return found
-    close = ", ".join(f"'{name}'" for name in _suggestions(query, names, side))
+    close = ", ".join(f"'{name}'" for name in _suggestions(query, dataset.names(side)))
     hint = f"Did you mean {close}?" if close else f"`mdabench data --names {side}` lists them."
-    raise InputError(f"The dataset has no {'miRNA' if side == 'mirna' else side} '{query}'. {hint}")
+    raise InputError(f"The dataset has no {NOUNS[side]} '{query}'. {hint}")
 
 
-def _plain(name: str) -> str:
-    return tidy(name).casefold()
-
-
-def _suggestions(query: str, names: Sequence[str], side: Side, count: int = 5) -> list[str]:
+def _suggestions(query: str, names: Sequence[str], count: int = 5) -> list[str]:
     """Names that hold every word of the query, then names spelt much like it."""
-    key = name_key(side) if side == "mirna" else synonym_key
-    spelling = {key(name): tidy(name) for name in names}
-    words = key(query).split()
-    holding = sorted((k for k in spelling if words and all(word in k for word in words)), key=len)
-    as_typed = {_plain(name): tidy(name) for name in names}
-    alike = [as_typed[k] for k in get_close_matches(_plain(query), as_typed, n=count, cutoff=0.7)]
-    alike += [spelling[k] for k in get_close_matches(key(query), spelling, n=count, cutoff=0.7)]
+    spelling, words = {disease_key(name): tidy(name) for name in names}, disease_key(query).split()
+    holding = sorted((key for key in spelling if words and all(word in key for word in words)), key=len)
+    alike = get_close_matches(disease_key(query), spelling, n=count, cutoff=0.7)
     # One word may be right where the other is mistyped, as in "lung cancr".
-    sharing = sorted((k for k in spelling if set(words) & set(k.split())), key=len)
-    return list(dict.fromkeys([spelling[k] for k in holding] + alike + [spelling[k] for k in sharing]))[
-        :count
-    ]
+    starts = {word[:4] for word in words}
+    sharing = sorted((key for key in spelling if starts & {word[:4] for word in key.split()}), key=len)
+    return [spelling[key] for key in dict.fromkeys(holding + alike + sharing)][:count]

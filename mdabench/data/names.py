@@ -1,15 +1,9 @@
-"""When two spellings name the same miRNA or disease.
-
-Diseases have three keys, each looser than the last: `disease_key` merges names on loading,
-`twin_key` finds one disease under two columns, and `synonym_key` matches another source's spelling.
-"""
+"""How names are spelt. `Vocabulary` says which of them mean the same."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-
-from mdabench.core.arrays import Side
+from collections.abc import Callable, Iterable
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u2019": "'"})
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -19,29 +13,6 @@ _MIRNA = re.compile(
     r"(?:-1?\d)?"  # The locus. Two digits stop at 19, so that the cluster mir-17-92 keeps its name.
     r"(?:-[35]p)*(?:\.\d)?[*#]?"  # The mature arm, its isoform, and the old marks of the minor arm.
 )
-
-_TWIN_WORDS = {
-    **dict.fromkeys(["cancer", "cancers", "neoplasm"], "neoplasms"),
-    "colonic": "colon",
-    "esophageal": "esophagus",
-    "laryngeal": "larynx",
-    "ovarian": "ovary",
-    "pancreatic": "pancreas",
-    "prostatic": "prostate",
-    "rectal": "rectum",
-    "testicular": "testis",
-    "uterine": "uterus",
-}
-_SYNONYMS = {
-    "urinary bladder": "bladder",
-    "uterine cervical": "cervical",
-    "cervix": "cervical",
-    "gastric": "stomach",
-    "oral": "mouth",
-    "renal": "kidney",
-}
-_SYNONYM = re.compile(rf"\b({'|'.join(_SYNONYMS)})\b")
-_ABBREVIATION = re.compile(r"\(([A-Z][\w-]*[A-Z]\w*|[^()]* cancer)\)\s*$|\[unspecific\]")
 
 
 def tidy(name: str) -> str:
@@ -57,30 +28,22 @@ def precursor(name: str) -> str | None:
     return f"{parts['species'] or 'hsa'}-{parts['kind']}-{parts['number']}" if parts else None
 
 
+def is_mirbase_name(name: str) -> bool:
+    """Whether a name or accession is spelt as miRBase spells them. "mir7" may be no more than a label."""
+    plain = tidy(name).lower()
+    if re.fullmatch(r"mi(mat)?\d{7}", plain):
+        return True
+    return "-" in plain and (precursor(plain) or "sim-").partition("-")[0] != "sim"  # sim-: simulated
+
+
 def mirna_key(name: str) -> str:
     """Folds case, spaces, mature arms, stars and loci onto one precursor."""
     return precursor(name) or tidy(name).casefold()
 
 
 def disease_key(name: str) -> str:
-    """Folds case, spaces (underscores too) and commas."""
-    return " ".join(tidy(name).casefold().replace(",", " ").replace("_", " ").split())
-
-
-def name_key(side: Side) -> Callable[[str], str]:
-    return mirna_key if side == "mirna" else disease_key
-
-
-def twin_key(name: str) -> str:
-    """Also folds word order, cancer and neoplasms, and an organ and its adjective."""
-    return " ".join(sorted(_TWIN_WORDS.get(word, word) for word in disease_key(name).split()))
-
-
-def synonym_key(name: str) -> str:
-    """Also folds a closing abbreviation, hyphens, possessives, plurals and a few names of organs."""
-    plain = disease_key(_ABBREVIATION.sub("", name)).replace("-", " ").replace("'s", "")
-    words = twin_key(_SYNONYM.sub(lambda found: _SYNONYMS[found[0]], plain)).split()
-    return " ".join(sorted(re.sub(r"(?<=\w{4})s$", "", re.sub(r"ies$", "y", word)) for word in words))
+    """Folds case, spaces (underscores too), commas and a closing full stop."""
+    return " ".join(tidy(name).casefold().replace(",", " ").replace("_", " ").rstrip(".").split())
 
 
 def positions(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list[int]]:
@@ -89,8 +52,3 @@ def positions(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list
     for index, name in enumerate(names):
         found[key(name)].append(index)
     return dict(found)
-
-
-def twin_groups(diseases: Sequence[str], key: Callable[[str], str] = twin_key) -> list[list[int]]:
-    """The groups of two or more columns that name one disease, such as Colon and Colonic Neoplasms."""
-    return [group for group in positions(diseases, key).values() if len(group) > 1]

@@ -4,9 +4,9 @@ import zlib
 
 import numpy as np
 
-from mdabench.core.arrays import Mask, digest
+from mdabench.core.arrays import SIDES, Mask, digest
 from mdabench.core.dataset import Dataset
-from mdabench.data.names import mirna_key, synonym_key
+from mdabench.data.vocabulary import rule_of
 
 SAMPLE = 64
 SHARE = 0.1
@@ -31,6 +31,6 @@ def _degrees(cells: Mask) -> str:
 
 
 def _pair_checksums(dataset: Dataset, cells: Mask) -> set[str]:
-    mirnas, diseases = list(map(mirna_key, dataset.mirnas)), list(map(synonym_key, dataset.diseases))
+    mirnas, diseases = ([rule_of(dataset).key(name, side) for name in dataset.names(side)] for side in SIDES)
     names = (f"{mirnas[row]}\t{diseases[column]}" for row, column in np.argwhere(cells).tolist())
     return {f"{zlib.crc32(name.encode()):08x}" for name in names}

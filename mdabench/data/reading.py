@@ -1,15 +1,20 @@
 """How to read a user's files. The readers themselves are a plugin."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from mdabench.core.arrays import Side
 from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.parameters import Option, parameter
 from mdabench.core.registry import load_registry
+from mdabench.data.vocabulary import Vocabulary
 
 ORIENTATIONS = ("mirna-disease", "disease-mirna")
+
+VocabularySource: TypeAlias = Callable[[Mapping[Side, Sequence[str]]], Vocabulary]
+"""Gives the vocabulary for a file's names, by side. Names that none could know need no download."""
 
 
 @dataclass
@@ -23,7 +28,7 @@ class FileOptions(Option):
     header: str | None = parameter(None, "whether a list starts with a header", choices=("present", "absent"))
     mirna_column: str | None = parameter(None, "a list's miRNA column: its header, or its number from 1")
     disease_column: str | None = parameter(None, "a list's disease column")
-    label_column: str | None = parameter(None, "a list's column of 0 and 1, or none")
+    label_column: str | None = parameter(None, "a list's column of labels or scores, or none")
     index_base: int | None = parameter(None, "the first number of a numbered list", choices=(0, 1))
     orientation: str | None = parameter(None, "the rows, then the columns, of a matrix", choices=ORIENTATIONS)
     positive: str | None = parameter(
@@ -33,10 +38,15 @@ class FileOptions(Option):
     disease_names: str | None = parameter(None, "a file of disease names")
     mirna_similarity: str | None = parameter(None, "a similarity matrix; FILE#NAME picks a sheet or variable")
     disease_similarity: str | None = parameter(None, "a similarity matrix")
+    mirna_similarity_names: str | None = parameter(None, "the names of a bare similarity, if it has its own")
+    disease_similarity_names: str | None = parameter(None, "the same for the disease similarity")
+    nan_as_zero: bool = parameter(False, "read a similarity's missing values as 0")
+    symmetrize: bool = parameter(False, "average an asymmetric similarity with its transpose")
     aliases: str | None = parameter(None, "a file of two columns: a name in your data, and the name to use")
     mesh: str | None = parameter(None, "a MeSH mtrees file, in place of the pinned table")
     sides: str | None = parameter(None, "what the report calls a row and a column, as in drug,target")
-    keep_names: bool = parameter(False, "merge no spellings, arms or loci")
+    keep_names: bool = parameter(False, "merge no spellings, synonyms, arms or loci")
+    offline: bool = parameter(False, "do without MeSH and miRBase, so that nothing is downloaded")
 
     def column(self, side: Side) -> str | None:
         return self.mirna_column if side == "mirna" else self.disease_column
@@ -47,10 +57,22 @@ class FileOptions(Option):
     def similarity_file(self, side: Side) -> str | None:
         return self.mirna_similarity if side == "mirna" else self.disease_similarity
 
+    def similarity_names_file(self, side: Side) -> str | None:
+        return self.mirna_similarity_names if side == "mirna" else self.disease_similarity_names
 
-def read_dataset(options: FileOptions) -> Dataset:
-    """The pairs under merged names. A similarity file is the ready-made matrix "supplied"."""
-    dataset: Dataset = load_registry().ask("mdabench_read_dataset", options=options)
+
+def read_dataset(
+    options: FileOptions,
+    vocabulary: VocabularySource = lambda _: Vocabulary(),
+    more_names: Mapping[Side, Sequence[str]] | None = None,
+) -> Dataset:
+    """The pairs under merged names. A similarity file is the ready-made matrix "supplied".
+
+    `more_names` join the dataset with no pairs.
+    """
+    dataset: Dataset = load_registry().ask(
+        "mdabench_read_dataset", options=options, vocabulary=vocabulary, more_names=more_names or {}
+    )
     return dataset
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mdabench.core.arrays import SIDES, Side
 from mdabench.core.attribute import Attribute
 from mdabench.core.dataset import Dataset
-from mdabench.data.names import twin_groups
+from mdabench.data.matching import twin_groups
 from mdabench.data.words import counted, quoted
 
 _UNMATCHED = {"tree_numbers": "Diseases not found in MeSH", "sequences": "miRNAs with no sequence"}
@@ -17,12 +17,21 @@ def summary(dataset: Dataset) -> dict[str, list[str]]:
     """Heading -> lines."""
     unavailable = dataset.side_information.unavailable
     coverage = [_coverage(dataset, name, attribute) for name, attribute in dataset.all_attributes.items()]
-    twins = [[dataset.diseases[column] for column in group] for group in twin_groups(dataset.diseases)]
     return {
         "Counts": _counts(dataset),
         "Notes": [*dataset.notes],
         "Coverage": coverage + [f"{name}: {reason.splitlines()[0]}" for name, reason in unavailable.items()],
-        "Twin diseases, kept apart": [quoted(names, len(names)) for names in twins],
+    }
+
+
+def twins(dataset: Dataset) -> dict[str, Sequence[str]]:
+    """Heading -> the groups of names that mean the same, but have a row or column each."""
+    return {
+        f"Names of one {noun}, kept apart": [
+            quoted((dataset.names(side)[index] for index in group), len(group))
+            for group in twin_groups(dataset, side)
+        ]
+        for side, noun in zip(SIDES, dataset.sides, strict=True)
     }
 
 

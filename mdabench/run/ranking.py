@@ -12,8 +12,7 @@ from mdabench.algebra import below_and_tied
 from mdabench.core.arrays import Cells, Indices, Mask, Scores, Side, Vector
 from mdabench.core.dataset import Dataset
 from mdabench.core.plugins import Fold
-from mdabench.data.matching import spread_over
-from mdabench.data.names import synonym_key, twin_groups
+from mdabench.data.matching import Groups, spread_over, twin_groups
 from mdabench.ranks import rank_share
 
 if TYPE_CHECKING:
@@ -61,17 +60,21 @@ class Ranker:
 
     known: Mask
     candidates: Mask
-    synonyms: Sequence[Sequence[int]] = ()
+    synonyms: Groups = ()
     """Groups of columns that name one disease."""
     cold_side: Side | None = None
     pools_folds: bool = False
     """Whether precision is taken over all folds at once, because each holds too few pairs."""
+    loci: Groups = ()
+    """Groups of rows that name one miRNA."""
 
     @classmethod
     def of(cls, dataset: Dataset, cold_side: Side | None = None) -> "Ranker":
         """With every unknown cell as a candidate."""
         known = dataset.associations > 0
-        return cls(known, ~known, twin_groups(dataset.diseases, synonym_key), cold_side)
+        return cls(
+            known, ~known, twin_groups(dataset, "disease"), cold_side, loci=twin_groups(dataset, "mirna")
+        )
 
     def rank(self, scores: Scores, fold: Fold, number: int = 0) -> Ranks:
         if fold.candidates is not None:
@@ -94,7 +97,7 @@ class Ranker:
         names = "below", "tied", "warm_below", "warm_tied", "matched_share"
         for name, values in zip(names, place(scores, held, warm, r + 1.0, c + 1.0), strict=True):
             ranks[name] = values
-        is_cold = (r[fold.rows] == 0) | (c[fold.columns] == 0) | self._known_under_a_synonym(fold)
+        is_cold = (r[fold.rows] == 0) | (c[fold.columns] == 0) | self._known_under_a_twin(fold)
         for name in "warm_below", "warm_tied", "warm_candidates":
             ranks[name][is_cold] = 0
         self._rank_locally(scores, held, ranks)
@@ -110,7 +113,7 @@ class Ranker:
 
     @cached_property
     def _new_candidates(self) -> Mask:
-        return self.candidates & ~spread_over(self.known, self.synonyms)
+        return self.candidates & ~spread_over(self.known, self.loci, self.synonyms)
 
     @cached_property
     def _candidate_ones(self) -> NDArray[Any]:
@@ -122,14 +125,23 @@ class Ranker:
         warm[r == 0] = warm[:, c == 0] = False
         return warm
 
-    def _known_under_a_synonym(self, fold: Fold) -> Mask:
-        """For each test pair, whether the fit saw it under another name of its disease."""
-        tested = set(fold.columns.tolist())
-        groups = [group for group in self.synonyms if not tested.isdisjoint(group)]
-        if not groups:
+    @cached_property
+    def _twins(self) -> tuple[Indices, Indices]:
+        """For each cell, a number that it shares with its twins; and the known pairs under each number."""
+        rows, columns = (np.arange(size) for size in self.known.shape)
+        for firsts, groups in (rows, self.loci), (columns, self.synonyms):
+            for group in groups:
+                firsts[list(group)] = group[0]
+        numbers = rows[:, None] * len(columns) + columns
+        return numbers, np.bincount(numbers[self.known], minlength=self.known.size)
+
+    def _known_under_a_twin(self, fold: Fold) -> Mask:
+        """For each test pair, whether the fit saw it under a synonym of its disease or a sibling locus."""
+        if not self.loci and not self.synonyms:
             return np.zeros(len(fold.rows), bool)
-        training = self.known & ~as_mask(erased(fold), self.known.shape)
-        return spread_over(training, groups)[fold.rows, fold.columns]
+        (numbers, counts), cells = self._twins, erased(fold)
+        hidden, tested = np.sort(numbers[cells][self.known[cells]]), numbers[fold.rows, fold.columns]
+        return np.asarray(counts[tested] > hidden.searchsorted(tested, "right") - hidden.searchsorted(tested))
 
     def _by_counting(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
         weights = c.astype(self._candidate_ones.dtype)

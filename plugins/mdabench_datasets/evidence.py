@@ -1,23 +1,13 @@
 """Public lists of pairs: a later release to test on, and evidence to check candidates against."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from mdabench import DatasetLoader, PairList
 from mdabench.data import fetch
 from mdabench_datasets import sources
-from mdabench_datasets.pinned import hmdd4_pairs, read_rows
+from mdabench_datasets.pinned import read_hmdd32, read_rows, read_synergy_md
 
-# Frequent names in these lists that no folding of the spelling takes to their MeSH heading.
-_HEADINGS = {
-    "cardiac hypertrophy": "Cardiomegaly",
-    "chronic lymphocytic leukemia (CLL)": "Leukemia, Lymphocytic, Chronic, B-Cell",
-    "Colorectal Carcinoma": "Colorectal Neoplasms",
-    "glioblastoma multiforme (GBM)": "Glioblastoma",
-    "Hodgkin's lymphoma": "Hodgkin Disease",
-    "malignant melanoma": "Melanoma",
-    "non-small cell lung cancer (NSCLC)": "Carcinoma, Non-Small-Cell Lung",
-}
+HMDD_FILES = (sources.HMDD32_REPORTS, sources.SYNERGY_MD_PAIRS)
 
 
 class PublicEvidence(DatasetLoader):
@@ -42,23 +32,17 @@ def mir2disease() -> PairList:
 
 
 def hmdd() -> PairList:
-    """Every pair of HMDD v3.2, and those of the dataset hmdd4."""
-    import pandas as pd
-
-    workbook, pair_file, mesh_file = fetch(sources.HMDD32_ALL, sources.HMDD4_PAIRS, sources.MESH_TREE)
-    table = pd.read_excel(workbook, usecols=["mir", "disease"], engine="calamine")
-    pairs = list(zip(table["mir"], table["disease"], strict=True)) + hmdd4_pairs(pair_file, mesh_file)
-    return _evidence("HMDD v3.2 and v4.0", pairs)
+    """Every pair of HMDD v3.2, and SynergyMD's pairs of v4.0."""
+    reports, additions = fetch(*HMDD_FILES)
+    pairs = [(mirna, disease) for mirna, disease, _ in read_hmdd32(reports)]
+    return _evidence("HMDD v3.2 and part of v4.0", pairs + read_synergy_md(additions))
 
 
 def hmdd31_new_pairs() -> PairList:
-    """The pairs that HMDD v3.1 added to v2.0, with the v3 names that its compilers gave each disease."""
-    pairs, name_map = map(read_rows, fetch(sources.HMDD31_NEW_PAIRS, sources.HMDD31_NAME_MAP))
-    names = defaultdict(list)
-    for old, _, new in name_map[1:]:
-        names[old].append(new)
-    return PairList("HMDD v3.1", [(row[0], row[1]) for row in pairs[1:]], dict(names))
+    """The pairs that HMDD v3.1 added to v2.0."""
+    rows = read_rows(fetch(sources.HMDD31_NEW_PAIRS)[0])[1:]
+    return _evidence("HMDD v3.1", [(row[0], row[1]) for row in rows])
 
 
 def _evidence(name: str, pairs: list[tuple[str, str]]) -> PairList:
-    return PairList(name, sorted({(mirna, _HEADINGS.get(disease, disease)) for mirna, disease in pairs}))
+    return PairList(name, sorted(set(pairs)))

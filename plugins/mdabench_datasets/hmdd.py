@@ -5,19 +5,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from mdabench import Dataset, PairList, SideInformation
-from mdabench.data import fetch
+from mdabench import Dataset, DatasetLoader, PairList, SideInformation
+from mdabench.data import fetch, tidy
 from mdabench_datasets import signatures, sources
-from mdabench_datasets.annotate import MIRBASE, annotate, read_families
-from mdabench_datasets.evidence import PublicEvidence, hmdd31_new_pairs
+from mdabench_datasets.annotate import (
+    ANNOTATION_FILES,
+    annotate,
+    public_dataset,
+    public_vocabulary,
+    with_headings,
+)
+from mdabench_datasets.evidence import HMDD_FILES, PublicEvidence, hmdd, hmdd31_new_pairs
+from mdabench_datasets.mirbase import read_families
 from mdabench_datasets.pinned import (
-    hmdd4_pairs,
     named_pairs,
     read_misim,
     read_names,
     read_numbered_pairs,
     read_rows,
+    read_synergy_md,
 )
+
+_SYNERGY_MD = "Cui et al., Nucleic Acids Res 2024;52:D1327; as processed for SynergyMD"
 
 
 @dataclass
@@ -34,19 +43,16 @@ class Hmdd1(PublicEvidence):
             sources.HMDD1_DISEASES,
             sources.HMDD1_SEMANTIC,
             sources.HMDD1_MISIM,
-            sources.MESH_TREE,
-            *MIRBASE,
+            *ANNOTATION_FILES,
         )
         mirnas, diseases = read_names(mirna_file), read_names(disease_file)
         known = replace(
-            annotate(mirnas, diseases),
+            annotate(mirnas, diseases, public_vocabulary()),
             mirna_matrices={"misim2010": read_misim(misim)},
             disease_matrices={"semantic": np.loadtxt(semantic)},
             leaky=["misim2010"],
         )
-        return Dataset(
-            read_numbered_pairs(pairs), mirnas, diseases, known.as_independent(), self.name, self.citation
-        )
+        return public_dataset(self, read_numbered_pairs(pairs), mirnas, diseases, known)
 
 
 @dataclass
@@ -59,7 +65,7 @@ class Hmdd2(PublicEvidence):
     )
 
     def load(self) -> Dataset:
-        pairs, mirna_file, disease_file, semantic, semantic2, misim, skf_file, families = fetch(
+        pairs, mirna_file, disease_file, semantic, semantic2, misim, skf_file, families, *_ = fetch(
             sources.HMDD2_PAIRS,
             sources.HMDD2_MIRNAS,
             sources.HMDD2_DISEASES,
@@ -68,6 +74,7 @@ class Hmdd2(PublicEvidence):
             sources.HMDD2_MISIM,
             sources.HMDD2_SKF,
             sources.MIRBASE_FAMILIES,
+            *ANNOTATION_FILES,
         )
         mirnas, diseases = read_names(mirna_file), read_names(disease_file)
         # The same file's miRNA_Function_S was computed from all 5430 pairs, so it is never read.
@@ -79,12 +86,10 @@ class Hmdd2(PublicEvidence):
                 "semantic2": np.loadtxt(semantic2),
                 "disease_function": skf["disease_Function_S"],
             },
-            families=read_families(families, mirnas),
+            families=read_families(families, mirnas, public_vocabulary()),
             leaky=["misim2010"],
         )
-        return Dataset(
-            read_numbered_pairs(pairs), mirnas, diseases, known.as_independent(), self.name, self.citation
-        )
+        return public_dataset(self, read_numbered_pairs(pairs), mirnas, diseases, known)
 
     def later_release(self) -> PairList:
         return hmdd31_new_pairs()
@@ -104,40 +109,54 @@ class Hmdd3(PublicEvidence):
             sources.HMDD3_DISEASES,
             sources.HMDD3_SEMANTIC,
             sources.HMDD3_SEQUENCES,
-            sources.MESH_TREE,
-            *MIRBASE,
+            *ANNOTATION_FILES,
         )
         mirnas, diseases = ([row[0] for row in read_rows(f, ",")[1:]] for f in (mirna_file, disease_file))
         known = replace(
-            annotate(mirnas, diseases),
+            annotate(mirnas, diseases, public_vocabulary()),
             disease_matrices={"semantic": np.loadtxt(semantic, delimiter=",")},
             sequences={row[0]: row[1] for row in read_rows(sequences, ",")},
         )
-        return Dataset(
-            np.loadtxt(matrix, delimiter=","),
-            mirnas,
-            diseases,
-            known.as_independent(),
-            self.name,
-            self.citation,
-        )
+        return public_dataset(self, np.loadtxt(matrix, delimiter=","), mirnas, diseases, known)
 
 
 @dataclass
 class Hmdd4(PublicEvidence):
-    """HMDD v4.0: 1119 miRNAs, 1456 diseases, 21213 pairs."""
+    """All of HMDD v3.2, with SynergyMD's pairs of v4.0: 1399 miRNAs, 1752 diseases, 31856 pairs."""
 
     signature = signatures.HMDD4
-    citation = "Cui et al., Nucleic Acids Res 2024;52:D1327; as processed for SynergyMD"
+    citation = f"Huang et al., Nucleic Acids Res 2019;47:D1013; {_SYNERGY_MD}"
 
     def load(self) -> Dataset:
-        pairs, mesh_file, *_ = fetch(sources.HMDD4_PAIRS, sources.MESH_TREE, *MIRBASE)
-        associations, mirnas, diseases = named_pairs(hmdd4_pairs(pairs, mesh_file))
-        known = annotate(mirnas, diseases)
-        note = (
-            f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases are not in the MeSH "
-            "tree of 2015. They keep their ids for names, and have no semantic similarity to any other."
-        )
-        return Dataset(
-            associations, mirnas, diseases, known.as_independent(), self.name, self.citation, notes=[note]
-        )
+        fetch(*HMDD_FILES, *ANNOTATION_FILES)
+        vocabulary, pairs = public_vocabulary(), hmdd().pairs
+        mirnas = {name: vocabulary.key(name, "mirna") for name in {mirna for mirna, _ in pairs}}
+        diseases = {
+            name: vocabulary.heading(name) or tidy(name) for name in {disease for _, disease in pairs}
+        }
+        note = "This is not a copy of HMDD v4.0, but v3.2 with the pairs of v4.0 that SynergyMD published."
+        return _annotated(self, [(mirnas[mirna], diseases[disease]) for mirna, disease in pairs], note)
+
+
+@dataclass
+class Synergymd(PublicEvidence):
+    """The part of HMDD v4.0 that SynergyMD uses: 1119 miRNAs, 1456 diseases, 21213 pairs."""
+
+    signature = signatures.SYNERGYMD
+    citation = _SYNERGY_MD
+
+    def load(self) -> Dataset:
+        pairs = read_synergy_md(fetch(sources.SYNERGY_MD_PAIRS, *ANNOTATION_FILES)[0])
+        names = with_headings({disease for _, disease in pairs}, public_vocabulary())
+        note = "This lacks over half of the pairs of HMDD v3.2 between its own names. hmdd4 has them."
+        return _annotated(self, [(mirna, names[disease]) for mirna, disease in pairs], note)
+
+
+def _annotated(loader: DatasetLoader, pairs: list[tuple[str, str]], note: str) -> Dataset:
+    associations, mirnas, diseases = named_pairs(pairs)
+    known = annotate(mirnas, diseases, public_vocabulary())
+    outside = (
+        f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases have no place in the "
+        "MeSH tree, and so no semantic similarity to any other."
+    )
+    return public_dataset(loader, associations, mirnas, diseases, known, [note, outside])

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from mdabench import Matrix
-from mdabench_datasets.mesh import Mesh
 
 
 def read_rows(path: Path, delimiter: str = "\t") -> list[list[str]]:
-    with path.open(encoding="ascii", newline="") as stream:
+    with path.open(encoding="utf-8", newline="") as stream:
         return list(csv.reader(stream, delimiter=delimiter))
 
 
@@ -46,7 +45,12 @@ def read_numbered_pairs(path: Path) -> Matrix:
     return associations
 
 
-def hmdd4_pairs(pair_file: Path, mesh_file: Path) -> list[tuple[str, str]]:
-    """(miRNA, disease), with a disease's MeSH heading in place of its id wherever the table has it."""
-    headings = Mesh.from_table(mesh_file).names
-    return [(mirna, headings.get(mesh_id, mesh_id)) for mirna, mesh_id in np.load(pair_file).tolist()]
+def read_hmdd32(path: Path) -> list[list[str]]:
+    """For each report of HMDD v3.2: the miRNA, the disease, and the MeSH heading that HMDD gives it."""
+    with path.open(encoding="latin-1", newline="") as stream:
+        return [row[1:4] for row in csv.reader(stream)][1:]
+
+
+def read_synergy_md(path: Path) -> list[tuple[str, str]]:
+    """(miRNA, MeSH id)"""
+    return [(mirna, mesh_id) for mirna, mesh_id in np.load(path).tolist()]

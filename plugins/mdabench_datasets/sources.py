@@ -4,11 +4,13 @@ from mdabench.data import RemoteFile
 
 _AMCMDA = "YTang301/AMCMDA/0948ac04e184f5057b611bf348fa26ebc52294be/dataset"
 _BENCHMARK_2019 = "Leibo-Liu/Benchmark-miRNA-disease-2019/eb3895e224dcea892e5997baba2dd4a7032607a6/Data"
+_BIOSYN = "dmis-lab/BioSyn/c984e904e8c17bf9fa24e75c8bd80025efc43d6d"
+_DISIMIR = "Wanff/DisiMiR/072f833a227704bdf89e8d9c6fdc61eeb66c802c"
 _IMCMDA = "IMCMDAsourcecode/IMCMDA/1d1a63aed10c6ad560a3f14fa2fd4fab4520b390/IMCMDA source code"
 _MDA_GCNFTG = "a96123155/MDA-GCNFTG/9daa30016c4784e34bd47fdac1e38a28bedaae15/data/database"
 _MDA_SKF = "guofei-tju/MDA-SKF/1b738e848c5ffcaa6e64cda37fb08ace3ff525eb"
 _MDHGI = "wengelearning/MDHGI/d98c13448700998bcaa1aa64d8111a5f013dcd73/Data"
-_MESH = "dhimmel/mesh/9e16dfdca6c6d32cf8d1dcb4149c86be58a1a029"
+_MESH_BUILDS = "jaytimm/mesh-builds/e64c41cec4cfc1298f4df6237212a64a16b8c4a9"
 _MHMDA = "hauldhut/MHMDA/72d66ef48b33f51c38dc7f820fb1e749f0a05984"
 _MMGCN = "Txinru/MMGCN/939f324c0753ffa7c80646122d2e0a26ca483bc4/datasets"
 _SYNERGY_MD = "ZHANG-GY/SynergyMD/f6a38dba7bc3cce7292b78190bac5e8335388036"
@@ -78,8 +80,8 @@ HMDD3_SEQUENCES = RemoteFile(
     f"{_MMGCN}/miR-sequence.csv", "b81860546584194fa21e26e087af7fa21670ea5a62ac50b57c82d1ae21f10dc3"
 )
 
-# HMDD v4.0 (Cui et al. 2024), as processed for SynergyMD
-HMDD4_PAIRS = RemoteFile(
+# Part of HMDD v4.0 (Cui et al. 2024), as processed for SynergyMD
+SYNERGY_MD_PAIRS = RemoteFile(
     f"{_SYNERGY_MD}/data/positive sample21213.npy",
     "154df16a11a06682b213e411428ebc00010a5c32753e64bb17204cc1f37ec235",
 )
@@ -90,12 +92,34 @@ JIANG2010_PAIRS = RemoteFile(
     "2a593165fa74023b1f1bc0d1d3010e92f020503dd80024be4644326587e73292",
 )
 
-# MeSH 2015 (U.S. National Library of Medicine), as tabulated by D. Himmelstein
-MESH_TREE = RemoteFile(
-    f"{_MESH}/data/tree-numbers.tsv", "b54bbacaf2a4bc95b04040a7a89fca06c62c1bfe577957bdf90edcc90e5e6c4d"
+# MeSH (U.S. National Library of Medicine): of 2024 as extracted for Timely-MDA, of 2022 by J. Timm
+MESH_HEADINGS_2024 = RemoteFile(
+    f"{_TIMELY_MDA}/our_data/nodes/diseases.tsv",
+    "6ede0fdb5b4c31f861a78013317d421fc7e08e72d372af99e2daec966dafb55d",
+)
+MESH_TREE_2024 = RemoteFile(
+    f"{_TIMELY_MDA}/our_data/edges/disease_mtn_ui.json",
+    "579f9b20bd6b042938d2b4aa7f944a2169177465390a7e86b9490ff460e55246",
+)
+MESH_TREE_2022 = RemoteFile(
+    f"{_MESH_BUILDS}/download/mtrees2022.bin",
+    "0aff04c3b4ebcd9a3be64a90103a4e824bd2251a247f1e70cf1e91776fdfdffc",
+)
+MESH_TERMS_2022 = RemoteFile(
+    f"{_MESH_BUILDS}/data/data_mesh_thesaurus.rds",
+    "a378a44e20f56543b8e0e592c045ce6faee34bf9f63b24f135eb0caa8adb7a59",
+)
+
+# MEDIC of 2012, the disease vocabulary of the Comparative Toxicogenomics Database
+MEDIC = RemoteFile(
+    f"{_BIOSYN}/preprocess/resources/medic_06Jul2012.txt",
+    "4cee49829be79b7b71492ad275ea9373250446f15bbf485d728bde39dbffa156",
 )
 
 # miRBase (Kozomara et al. 2019), as extracted for Timely-MDA
+MIRBASE_ALIASES = RemoteFile(
+    f"{_TIMELY_MDA}/entities/aliases.txt", "dbb9d973a5a7965585894ddb031b1f5384f75da74aa65a10e6ed4aea65838f8b"
+)
 MIRBASE_FAMILIES = RemoteFile(
     f"{_TIMELY_MDA}/entities/miFam.dat", "f884dcda7987509e70ae47a37e780bbcbee650d0c65c9e447f98bed586ec2d59"
 )
@@ -133,7 +157,7 @@ MIR2DISEASE_ALL = RemoteFile(
     f"{_MDA_GCNFTG}/mir2disease_AllEntries.txt",
     "081cca33853d0c2c4ac41515541e1244e0cb0dae9fd7a8ca44ea0efe11b228d5",
 )
-HMDD32_ALL = RemoteFile(
-    f"{_TIMELY_MDA}/associations/alldata.xlsx",
-    "8e9c8eecb6d4ecf00476a5ad0a596aaf76d4e1b1f3458e8a509049db64c1bb79",
+HMDD32_REPORTS = RemoteFile(
+    f"{_DISIMIR}/miRNA_databases/HMDD3_causal_info.csv",
+    "a898306bf5923d7b939455a47d4c40e8ad1e49bb89db5a02b9202d767baa3a22",
 )

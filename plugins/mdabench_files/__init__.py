@@ -1,17 +1,19 @@
 """The readers of users' files. They are imported when a file is read, as they need pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mdabench import Dataset, PairList, Side, hookimpl
-from mdabench.data import FileOptions
+from mdabench.data import FileOptions, VocabularySource
 
 
 @hookimpl
-def mdabench_read_dataset(options: FileOptions) -> Dataset:
+def mdabench_read_dataset(
+    options: FileOptions, vocabulary: VocabularySource, more_names: Mapping[Side, Sequence[str]]
+) -> Dataset:
     from mdabench_files.own_data import read_dataset
 
-    return read_dataset(options)
+    return read_dataset(options, vocabulary, more_names)
 
 
 @hookimpl
@@ -22,7 +24,7 @@ def mdabench_read_pairs(options: FileOptions) -> PairList:
 
 
 @hookimpl
-def mdabench_read_features(path: str, names: Sequence[str], side: Side) -> tuple[Any, list[str]]:
+def mdabench_read_features(path: str, dataset: Dataset, side: Side) -> tuple[Any, list[str]]:
     from mdabench_files.features import read_features
 
-    return read_features(path, names, side)
+    return read_features(path, dataset, side)

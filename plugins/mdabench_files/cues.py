@@ -22,7 +22,10 @@ _OTHER_HEADING = re.compile(
     rf"{_SUFFIX}|(node|entity|col|column|var)[12]|name|id|index|no"
 )
 _LABEL_HEADING = re.compile(r"(is)?(label|y|class|value|known|associat(ion|ed)|interaction|link)s?")
-_WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+_REMARK_HEADING = re.compile(r"(pmid|pubmed|year|date|description|title|score|unnamed\d+|level\d)(id)?s?")
+_ANIMAL = re.compile(r"m(us)?musculus|r(attus)?norvegicus|mouse|mice|rats?|mmu|rno|zebrafish|daniorerio")
+_WORDS = dict.fromkeys(["true", "t", "yes", "y", "positive", "pos", "known", "associated"], 1.0)
+_WORDS |= dict.fromkeys(["false", "f", "no", "n", "negative", "neg", "unknown", "not associated"], 0.0)
 _MISSING = {"", "-", "na", "n/a", "nan", "null", "none", "<na>"}
 
 
@@ -56,7 +59,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_total(cell: str) -> bool:
-    return _letters(cell) in ("total", "totals", "sum", "grandtotal")
+    return letters(cell) in ("total", "totals", "sum", "grandtotal")
 
 
 def is_mirna(cell: str) -> bool:
@@ -72,15 +75,33 @@ def is_name(cell: str) -> bool:
 
 
 def heads(cell: str, side: Side) -> bool:
-    return bool(_HEADINGS[side].fullmatch(_letters(cell)))
+    return bool(_HEADINGS[side].fullmatch(letters(cell)))
 
 
 def heads_labels(cell: str) -> bool:
-    return bool(_LABEL_HEADING.fullmatch(_letters(cell)))
+    return bool(_LABEL_HEADING.fullmatch(letters(cell)))
+
+
+def heads_remarks(cell: str) -> bool:
+    """Whether a heading says that its column holds no names."""
+    return bool(_REMARK_HEADING.fullmatch(letters(cell)))
+
+
+def is_date(cell: str) -> bool:
+    """A year, or a PubMed id."""
+    return bool(re.fullmatch(r"(19|20)\d\d|\d{7,8}", cell.strip()))
+
+
+def is_human(cell: str) -> bool:
+    return bool(re.fullmatch(r"h(omo)?sapiens(human)?|humans?|hsa|9606", letters(cell)))
+
+
+def is_species(cell: str) -> bool:
+    return is_human(cell) or bool(_ANIMAL.fullmatch(letters(cell)))
 
 
 def is_heading(cell: str) -> bool:
-    return heads(cell, "mirna") or heads(cell, "disease") or bool(_OTHER_HEADING.fullmatch(_letters(cell)))
+    return heads(cell, "mirna") or heads(cell, "disease") or bool(_OTHER_HEADING.fullmatch(letters(cell)))
 
 
 def share(cells: Sequence[str], test: Callable[[str], bool]) -> float:
@@ -96,5 +117,5 @@ def mirnas_first(first: Sequence[str], second: Sequence[str]) -> bool | None:
     return None
 
 
-def _letters(cell: str) -> str:
+def letters(cell: str) -> str:
     return re.sub(r"[\W_]", "", tidy(cell).lower())

@@ -1,12 +1,12 @@
-"""Merging the spellings, arms and loci of one name."""
+"""Merging the spellings, synonyms, arms and loci of one name."""
 
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from mdabench import Indices, Side
-from mdabench.data import NOUNS, counted, disease_key, mirna_key, name_key, positions, precursor, quoted, tidy
+from mdabench.data import NOUNS, Vocabulary, counted, positions, precursor, quoted, tidy
 from mdabench_files.cues import is_mirna, share
 from mdabench_files.listing import Axis
 from mdabench_files.log import Log
@@ -17,39 +17,33 @@ class Folding:
     """The rule by which one side's names are merged."""
 
     side: Side
-    aliases: Mapping[str, str]
+    vocabulary: Vocabulary
     keep_names: bool
 
-    def rename(self, name: str) -> str:
-        return self.aliases.get(disease_key(name)) or self.aliases.get(mirna_key(name), name)
-
     def key(self, name: str) -> str:
-        return self.rename(name) if self.keep_names else name_key(self.side)(self.rename(name))
+        return self.vocabulary.renamed(name) if self.keep_names else self.vocabulary.key(name, self.side)
 
     def apply(self, axis: Axis, log: Log) -> tuple[list[str], Indices]:
         """The merged names, and for each of the file's names the position of its merged one."""
         if axis.origin == "numbers":
             return axis.names, np.arange(len(axis.names))
-        groups = [*positions(axis.names, self.key).items()]
+        by_key = positions(axis.names, self.key)
         # Sorted, so that the order of a file's rows cannot change the folds. A name file states an order.
-        if axis.origin != "name file":
-            groups.sort()
-        uses = np.bincount(axis.codes, minlength=len(axis.names))
+        groups = [by_key[key] for key in (by_key if axis.origin == "name file" else sorted(by_key))]
+        if self.keep_names and len(set(axis.names)) < len(axis.names):  # a repeated name keeps each place
+            groups = [[index] for index in range(len(axis.names))]
+        uses, seen = np.bincount(axis.codes, minlength=len(axis.names)), Counter[str]()
         names, target = [], np.zeros(len(axis.names), dtype=np.intp)
-        for position, (_, members) in enumerate(groups):
+        for position, members in enumerate(groups):
             target[members] = position
-            spellings = [(self.rename(axis.names[i]), axis.names[i], uses[i]) for i in members]
+            spellings = [(self.vocabulary.renamed(axis.names[i]), axis.names[i], uses[i]) for i in members]
             # An alias's target first, then the commonest spelling.
             best = min(spellings, key=lambda found: (found[0] == found[1], -found[2], found[0]))[0]
-            names.append(self._shown(best))
-        self._report(axis, names, [members for _, members in groups], log)
+            name = best if self.keep_names else self.vocabulary.shown(best, self.side)
+            seen[name] += 1
+            names.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
+        self._report(axis, names, groups, log)
         return names, target
-
-    def _shown(self, name: str) -> str:
-        if self.keep_names:
-            return name
-        # "mir7" may be no more than a label, so it is not dressed up as hsa-mir-7.
-        return (self.side == "mirna" and "-" in tidy(name) and precursor(name)) or tidy(name)
 
     def _report(self, axis: Axis, names: list[str], groups: list[list[int]], log: Log) -> None:
         noun = NOUNS[self.side]
@@ -60,7 +54,7 @@ class Folding:
             if len(written) > 1 or tidy(written[0]) != tidy(name):
                 heading = f"{'Merged' if len(written) > 1 else 'Renamed'} {noun} names"
                 log.detail(heading, f"{name} <- {quoted(written, len(written))}")
-        if self.side == "mirna" and 0.5 < share(names, is_mirna) < 1:
-            odd = [name for name in names if not is_mirna(name)]
-            log.notes.append(f"Kept {counted(len(odd), 'name')} unlike a miRNA's: {quoted(odd)}.")
-            log.detail("Names unlike a miRNA's", *odd)
+        odd = [name for name in names if not precursor(name)]
+        if self.side == "mirna" and odd and share(names, is_mirna) > 0.5:
+            log.notes.append(f"Kept {counted(len(odd), 'name')} unlike one miRNA's: {quoted(odd)}.")
+            log.detail("Names unlike one miRNA's", *odd)

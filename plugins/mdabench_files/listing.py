@@ -1,11 +1,17 @@
 """Associations as a file gives them, before any name is merged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from mdabench import Indices, Mask, Matrix, Side
 from mdabench.data import NOUNS
+
+Origin = Literal["list", "matrix", "name file", "numbers"]
+"""Where the names come from; "numbers" if there are none."""
+
+NOT_BINARY = "Say which values are associations with --positive nonzero, above-zero or one."
 
 
 @dataclass
@@ -14,14 +20,20 @@ class Axis:
 
     names: list[str]
     codes: Indices
-    """For each listed pair, the position of its name."""
-    origin: str
-    """Where the names come from: "list", "matrix", "name file", or "numbers" if there are none."""
+    """For each entry of the listing, the position of its name."""
+    origin: Origin
+    ordered: int = 0
+    """How many of the names, from the first, stand in an order that a file states."""
+    numbers: list[int] = field(default_factory=list)
+    """For a numbered list, the number of each name."""
 
 
-Listing = dict[Side, Axis]
-
-NOT_BINARY = "Say which values are associations with --positive nonzero, above-zero or one."
+@dataclass
+class Listing:
+    axes: dict[Side, Axis]
+    positive: Mask
+    """For each entry, whether it is an association, and not a sampled negative."""
+    diseases_first: bool = False
 
 
 def numbered_names(side: Side, count: int, first: int = 1) -> list[str]:

@@ -1,98 +1,104 @@
 """A user's files as a Dataset."""
 
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mdabench import SIDES, Attribute, Dataset, Indices, InputError, Matrix, Side, matrix_name
-from mdabench.data import NOUNS, FileOptions, check_size, counted, reworded
+from mdabench.data import NOUNS, FileOptions, Numbering, VocabularySource, check_size, counted, reworded
 from mdabench_files.associations import read_listing
 from mdabench_files.folding import Folding
-from mdabench_files.grid import Grid
-from mdabench_files.leaks import looks_leaky, refuse_leak
 from mdabench_files.listing import Listing
 from mdabench_files.log import Log
 from mdabench_files.name_files import read_aliases
 from mdabench_files.supplied import join, read_similarity
 
 
-def read_dataset(options: FileOptions) -> Dataset:
-    log = Log()
-    grids = {
-        side: read_similarity(file, side, log) for side in SIDES if (file := options.similarity_file(side))
-    }
-    listing = read_listing(options, {side: len(grid.values) for side, grid in grids.items()}, log)
-    aliases = read_aliases(options.aliases) if options.aliases else {}
-    names, targets, matrices = {}, {}, {}
-    foldings = {side: Folding(side, aliases, options.keep_names) for side in SIDES}
-    for side in SIDES:
-        names[side], targets[side] = foldings[side].apply(listing[side], log)
+def read_dataset(
+    options: FileOptions, vocabulary_of: VocabularySource, more_names: Mapping[Side, Sequence[str]]
+) -> Dataset:
+    log, sides = Log(), _sides(options)
+    _refuse_idle_flags(options)
+    files = {side: file for side in SIDES if (file := options.similarity_file(side))}
+    grids = {side: read_similarity(file, side, options, log) for side, file in files.items()}
+    listing = read_listing(
+        options, {s: len(grid.values) for s, grid in grids.items() if not grid.row_names}, log
+    )
+    for side, axis in listing.axes.items():
+        axis.names += more_names.get(side, ())
+    vocabulary = vocabulary_of({side: axis.names for side, axis in listing.axes.items()})
+    vocabulary = replace(vocabulary, aliases=read_aliases(options.aliases) if options.aliases else {})
+    names, targets, attributes = {}, {}, {}
+    for side, axis in listing.axes.items():
+        folding = Folding(side, vocabulary, options.keep_names)
+        names[side], targets[side] = folding.apply(axis, log)
+        if side in grids:
+            matrix = join(grids[side], axis, names[side], targets[side], folding, log)
+            attributes[matrix_name("supplied", side)] = Attribute(matrix, side)
     try:
-        associations = _matrix(listing, targets)
+        associations = _matrix(listing, targets, log)
     except InputError as error:
         raise InputError(f"{options.path}: {error}") from None
-    _count(listing, associations, log)
-    for side, grid in grids.items():
-        matrices[side] = join(grid, listing[side], names[side], targets[side], foldings[side], log)
-    if grids:
-        _refuse_leaks(grids, listing, matrices, associations)
-    profiles = {"mirna": associations, "disease": associations.T}
-    attributes = {
-        matrix_name("supplied", side): Attribute(
-            matrix, side, "suspected" if looks_leaky(side, matrix, profiles[side], log) else "unverified"
-        )
-        for side, matrix in matrices.items()
-    }
-    sides = (
-        tuple(word.strip() for word in options.sides.split(",")) if options.sides else tuple(NOUNS.values())
-    )
-    if len(sides) != 2:
-        raise InputError(f"--sides takes two words, as in drug,target, not '{options.sides}'.")
+    if nameless := [side for side, axis in listing.axes.items() if axis.origin == "numbers"]:
+        what, flags = " or ".join(NOUNS[s] for s in nameless), " and ".join(f"--{s}-names" for s in nameless)
+        log.notes.append(f"The file has no {what} names, only numbers. Give the names with {flags}.")
     return Dataset(
         associations,
         names["mirna"],
         names["disease"],
-        name=Path(str(options.path)).stem,
+        name=Path(re.sub(r"\.(gz|bz2|xz)$", "", str(options.path))).stem,
         notes=tuple(reworded(note, sides) for note in log.notes),
         attributes=attributes,
         sides=sides,
         details=log.details,
+        vocabulary=vocabulary,
+        numbering=_numbering(listing, names, targets),
     )
 
 
-def _matrix(listing: Listing, targets: dict[Side, Indices]) -> Matrix:
+def _sides(options: FileOptions) -> tuple[str, str]:
+    words = [word.strip() for word in options.sides.split(",")] if options.sides else list(NOUNS.values())
+    if len(words) != 2:
+        raise InputError(f"--sides takes two words, as in drug,target, not '{options.sides}'.")
+    return words[0], words[1]
+
+
+def _refuse_idle_flags(options: FileOptions) -> None:
+    any_file = options.mirna_similarity or options.disease_similarity
+    flags = [
+        (f"{side}-similarity-names", options.similarity_names_file(side), options.similarity_file(side))
+        for side in SIDES
+    ]
+    for flag, value, file in [
+        *flags,
+        ("nan-as-zero", options.nan_as_zero, any_file),
+        ("symmetrize", options.symmetrize, any_file),
+    ]:
+        if value and not file:
+            raise InputError(f"--{flag} has no effect: it describes a similarity, and none is given.")
+
+
+def _matrix(listing: Listing, targets: Mapping[Side, Indices], log: Log) -> Matrix:
     shape = [int(targets[side].max()) + 1 for side in SIDES]
     check_size(*shape)
     matrix = np.zeros(shape)
-    matrix[tuple(targets[side][listing[side].codes] for side in SIDES)] = 1
+    matrix[tuple(targets[side][axis.codes[listing.positive]] for side, axis in listing.axes.items())] = 1
+    if (listed := listing.positive.sum()) > (pairs := np.count_nonzero(matrix)):
+        log.notes.append(f"Collapsed {listed:,} listed pairs into {pairs:,} distinct ones.")
+    for side, axis in zip(SIDES, (1, 0), strict=True):
+        if empty := int((~matrix.any(axis=axis)).sum()):
+            log.notes.append(f"Kept {counted(empty, NOUNS[side])} with no pair.")
     return matrix
 
 
-def _count(listing: Listing, associations: Matrix, log: Log) -> None:
-    listed, pairs = len(listing["mirna"].codes), np.count_nonzero(associations)
-    if listed > pairs:
-        log.notes.append(f"Collapsed {listed:,} listed pairs into {pairs:,} distinct ones.")
-    for side, axis in zip(SIDES, (1, 0), strict=True):
-        if empty := int((~associations.any(axis=axis)).sum()):
-            log.notes.append(f"Kept {counted(empty, NOUNS[side])} with no pair.")
-
-
-def _refuse_leaks(
-    grids: dict[Side, Grid], listing: Listing, matrices: dict[Side, Matrix], associations: Matrix
-) -> None:
-    """Both before and after merging, since a matrix may have been computed at either stage."""
-    as_written = _matrix(listing, {side: np.arange(len(listing[side].names)) for side in SIDES})
-    written = {}
-    for side, grid in grids.items():
-        names = listing[side].names
-        if grid.row_names is None:
-            written[side] = grid.values
-        elif set(names) <= (row := {name: index for index, name in enumerate(grid.row_names)}).keys():
-            order = [row[name] for name in names]
-            written[side] = grid.values[np.ix_(order, order)]
-    for similarities, pairs in ((written, as_written), (matrices, associations)):
-        for side, similarity in similarities.items():
-            other = similarities.get("disease" if side == "mirna" else "mirna")
-            refuse_leak(
-                grids[side].table.source, side, similarity, pairs if side == "mirna" else pairs.T, other
-            )
+def _numbering(
+    listing: Listing, names: Mapping[Side, list[str]], targets: Mapping[Side, Indices]
+) -> Numbering:
+    by_number: dict[Side, dict[int, str]] = {}
+    for side, axis in listing.axes.items():
+        numbers = axis.numbers or range(axis.ordered)
+        by_number[side] = {number: names[side][targets[side][index]] for index, number in enumerate(numbers)}
+    return Numbering(by_number, any(axis.numbers for axis in listing.axes.values()), listing.diseases_first)

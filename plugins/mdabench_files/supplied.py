@@ -1,31 +1,45 @@
 """A user's similarity matrix: checked, and joined to the dataset's names."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from mdabench import Indices, Matrix, Side
-from mdabench.data import NOUNS, counted, name_key, positions, quoted, tidy
+from mdabench.data import NOUNS, FileOptions, Vocabulary, check_size, counted, positions, quoted, tidy
+from mdabench_files.cues import is_counter, is_missing, is_number, number, share
 from mdabench_files.files import read_table
 from mdabench_files.folding import Folding
 from mdabench_files.grid import Grid, read_grid
 from mdabench_files.listing import Axis
 from mdabench_files.log import Log
+from mdabench_files.name_files import read_names
+from mdabench_files.table import Table
 
 MAX_ASYMMETRY = 0.1
 _ROUNDING = 1e-3
 
 
-def read_similarity(path: str, side: Side, log: Log) -> Grid:
+def read_similarity(path: str, side: Side, options: FileOptions, log: Log) -> Grid:
     """A symmetric matrix of values from 0 to 1, with its names, if any, in `row_names`."""
-    grid = read_grid(read_table(path, log), log)
+    table, advice = read_table(path, log), "To read it as 0, add --nan-as-zero."
+    grid = _scored_pairs(table, options.nan_as_zero, log) or read_grid(
+        table, log, options.nan_as_zero, advice
+    )
     noun = f"The {NOUNS[side]} similarity"
     if grid.values.shape[0] != grid.values.shape[1]:
         raise grid.table.error("a similarity must be square, but this is {} x {}.".format(*grid.values.shape))
     if grid.row_names and grid.column_names:
         _align_columns(grid, grid.row_names, grid.column_names, side)
     grid.row_names = grid.row_names or grid.column_names
+    if file := options.similarity_names_file(side):
+        if grid.row_names:
+            raise table.error(f"the similarity has names of its own. Leave out --{side}-similarity-names.")
+        grid.row_names = read_names(file, log).names
+        if len(grid.row_names) != len(grid.values):
+            raise table.error(f"it has {len(grid.values)} rows, but {file} has {len(grid.row_names)} names.")
     values = grid.values
     outside = (values < -_ROUNDING) | (values > 1 + _ROUNDING)
     if outside.any():
@@ -34,9 +48,10 @@ def read_similarity(path: str, side: Side, log: Log) -> Grid:
             f"holds {values[row, column]:g}. Rescale the similarity to run from 0 to 1.", row, column
         )
     gaps = np.abs(values - values.T)
-    if gaps.max() > MAX_ASYMMETRY:
+    if gaps.max() > MAX_ASYMMETRY and not options.symmetrize:
         row, column = np.argwhere(gaps == gaps.max())[0]
         mirror = f"but its mirror cell holds {values[column, row]:g}. A similarity must be symmetric."
+        mirror += " To average the two, add --symmetrize."
         raise grid.error(f"holds {values[row, column]:g}, {mirror}", row, column)
     if gaps.max() > _ROUNDING:
         log.notes.append(f"{noun} was averaged with its transpose; they differ by up to {gaps.max():.2g}.")
@@ -51,11 +66,53 @@ def read_similarity(path: str, side: Side, log: Log) -> Grid:
     return grid
 
 
+def _scored_pairs(table: Table, nan_as_zero: bool, log: Log) -> Grid | None:
+    """Rows of two names, or two row numbers, and a score, in any order. None for any other table."""
+    samples = table.lower_half.samples
+    ends = [column for column, cells in samples.items() if share(cells, is_number) < 0.5]
+    if len(samples) != 3 or len(ends) == 1 or (not ends and len(table.cells) <= 4):
+        return None
+    ends = ends or list(samples)[:2]
+    if len(ends) != 2:
+        raise table.error("a similarity needs a matrix of numbers, or rows of two names and a score.")
+    (column,) = samples.keys() - ends
+    rows = table.cells.loc[table.cells[column].map(is_number).idxmax() :]
+    scores = rows[column].map(lambda cell: np.nan if is_missing(cell) else number(cell)).to_numpy(float)
+    bad = ~np.isfinite(scores) & ~(rows[column].map(is_missing).to_numpy() & nan_as_zero)
+    if (
+        bad := bad
+        | (scores < -_ROUNDING)
+        | (scores > 1 + _ROUNDING)
+        | (rows[ends] == "").any(axis=1).to_numpy()
+    ).any():
+        problem = (
+            "expected two names and a score from 0 to 1. To read a missing score as 0, add --nan-as-zero."
+        )
+        raise table.error(problem, rows.index[bad][0])
+    listed = rows[ends].to_numpy()
+    distinct = sorted(set(listed.ravel()), key=lambda name: (number(name) or 0, name))
+    check_size(len(distinct), len(distinct))
+    first, second = (pd.Index(distinct).get_indexer(pd.Index(names)) for names in listed.T)
+    values = np.eye(len(distinct))
+    # A pair that is listed one way only stands for both.
+    values[second, first] = values[first, second] = np.nan_to_num(scores)
+    if (clash := np.abs(values[first, second] - np.nan_to_num(scores)) > _ROUNDING).any():
+        raise table.error("this pair is listed again, with another score.", rows.index[clash][0])
+    lines = np.zeros(len(distinct), int)
+    lines[second], lines[first] = rows.index, rows.index
+    log.detail("Read as", f"{table.source}: scored pairs; a pair that it lacks gets 0")
+    return Grid(table, values, None if is_counter(distinct) else distinct, None, lines.tolist())
+
+
 def _align_columns(grid: Grid, rows: list[str], columns: list[str], side: Side) -> None:
     if [*map(tidy, rows)] == [*map(tidy, columns)]:
         return
     # R turns the hyphens and spaces of column names into full stops.
-    for key in (tidy, name_key(side), lambda name: "".join(filter(str.isalnum, name.lower()))):
+    for key in (
+        tidy,
+        partial(Vocabulary().key, side=side),
+        lambda name: "".join(filter(str.isalnum, name.lower())),
+    ):
         where = positions(columns, key)
         if sorted(map(key, rows)) == sorted(map(key, columns)):
             order = [where[key(name)].pop(0) for name in rows]
@@ -70,7 +127,8 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
     noun = NOUNS[folding.side]
     if grid.row_names is None:
         _check_order_is_known(grid, axis, folding.side)
-    elif axis.origin == "numbers":
+        target = target[: axis.ordered]
+    elif axis.origin == "numbers" and not all(map(is_number, grid.row_names)):
         raise grid.table.error(
             f"this has names, but the associations have none. Add --{folding.side}-names FILE."
         )
@@ -98,12 +156,14 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
 
 
 def _check_order_is_known(grid: Grid, axis: Axis, side: Side) -> None:
-    if axis.origin == "list":
+    if not axis.ordered:
         raise grid.table.error(
-            f"the matrix has no names, so its order is unknown. Give the order with --{side}-names FILE."
+            f"the matrix has no names, so its order is unknown. Give the order with --{side}-names FILE "
+            f"or --{side}-similarity-names FILE."
         )
-    if len(grid.values) != len(axis.names):
+    if len(grid.values) != axis.ordered:
         size = len(grid.values)
         raise grid.table.error(
-            f"the matrix is {size} x {size}, but there are {len(axis.names)} {NOUNS[side]}s."
+            f"the matrix is {size} x {size}, but there are {axis.ordered} {NOUNS[side]}s. "
+            f"If it has names of its own, give them with --{side}-similarity-names FILE."
         )

@@ -1,64 +1,61 @@
 """Spreadsheets as tables."""
 
+import io
 import re
 import zipfile
+import zlib
 from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from mdabench import InputError
 from mdabench.data import quoted
 from mdabench_files.log import Log
-from mdabench_files.table import Table, cell_text, check_cells
+from mdabench_files.table import MAX_BYTES, Table, cell_text, check_cells
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[^/]')
 
 
-def read_workbook(path: Path, sheet: str | None, how_to_choose: str, log: Log) -> Table:
+def read_workbook(path: Path, data: bytes, sheet: str | None, how_to_choose: str, log: Log) -> Table:
     """The named sheet, or else the only one that holds a table."""
-    from python_calamine import CalamineError, CalamineWorkbook, CellError
-
     try:
-        _check_extent(path)
-        with CalamineWorkbook.from_path(path) as book:
-            names = book.sheet_names
-            if sheet is not None and sheet not in names:
-                raise InputError(f"{path} has no sheet {sheet!r}. It has {quoted(names, 20)}.")
-            can_merge = path.suffix.lower() != ".ods"
-            tables = {}
-            for name in names if sheet is None else [sheet]:
-                found = book.get_sheet_by_name(name, load_merged_cells=can_merge)
-                check_cells(str(path), found.height * found.width)
-                cells = found.to_python(skip_empty_area=False, preserve_errors=True)
-                rows = [[cell_text(c.value if isinstance(c, CellError) else c) for c in row] for row in cells]
-                # A cell merged downwards stands for each of its rows.
-                for (top, column), (bottom, _) in found.merged_cell_ranges if can_merge else []:
-                    for row in rows[top + 1 : bottom + 1]:
-                        row[column : column + 1] = rows[top][column : column + 1]
-                kept = [index for index, row in enumerate(rows) if "".join(row).strip()]
-                source = f"{path}, sheet {name!r}" if len(names) > 1 else str(path)
-                tables[name] = Table(source, [rows[i] for i in kept], [i + 1 for i in kept])
-    except (CalamineError, zipfile.BadZipFile) as error:
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        parts = archive.namelist() if archive else []
+        for part in filter(re.compile(r"xl/worksheets/[^/]*\.xml").fullmatch, parts):
+            _check_extent(path, archive.open(part).read(MAX_BYTES) if archive else b"")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise InputError(f"{path} has no sheet {sheet!r}. It has {quoted(book.sheet_names, 20)}.")
+        names = book.sheet_names if sheet is None else [sheet]
+        tables = {name: _sheet(path, book, name, is_ods="mimetype" in parts) for name in names}
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again, or as CSV.") from None
-    filled = [name for name, table in tables.items() if table.rows]
+    filled = [name for name, table in tables.items() if not table.cells.empty]
     if len(filled) <= 1:
-        return tables[filled[0]] if filled else Table(str(path), [], [])
+        return tables[filled[0]] if filled else Table.of(str(path), [])
     # A sheet of notes has one column; the data has more.
-    wide = [name for name in filled if len(tables[name].samples) > 1 and len(tables[name].rows) > 1]
+    wide = [name for name in filled if len(tables[name].samples) > 1 and len(tables[name].cells) > 1]
     if len(wide) != 1:
         raise InputError(f"{path} has several sheets: {quoted(filled, 20)}. Choose one with {how_to_choose}.")
     log.notes.append(f"Read sheet {wide[0]!r} of {path.name}; no other sheet holds a table.")
     return tables[wide[0]]
 
 
-def _check_extent(path: Path) -> None:
-    """One stray cell far from the data makes a sheet huge, and opening it allocates the whole range."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        for name in filter(re.compile(r"xl/worksheets/[^/]*\.xml").fullmatch, archive.namelist()):
-            with archive.open(name) as part:
-                extent = _EXTENT.search(part.read(4096))
-            if extent:
-                columns = sum(26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1]))
-                last = (extent[1] + extent[2]).decode()
-                check_cells(f"{path}, whose cells reach {last},", columns * int(extent[2]))
+def _sheet(path: Path, book: CalamineWorkbook, name: str, is_ods: bool) -> Table:
+    found = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    check_cells(str(path), found.height * found.width)
+    cells = found.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[cell_text(cell.value if isinstance(cell, CellError) else cell) for cell in row] for row in cells]
+    # A cell merged downwards stands for each of its rows.
+    for (top, column), (bottom, _) in [] if is_ods else found.merged_cell_ranges:
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return Table.of(f"{path}, sheet {name!r}" if len(book.sheet_names) > 1 else str(path), enumerate(rows, 1))
+
+
+def _check_extent(path: Path, sheet: bytes) -> None:
+    """One filled cell far from the data makes a sheet huge, and opening it allocates the whole range."""
+    if cells := _FILLED_CELL.findall(sheet):
+        letters, rows = max((len(own), own) for own, _ in cells)[1], max(int(row) for _, row in cells)
+        columns = sum(26**place * (letter - 64) for place, letter in enumerate(letters[::-1]))
+        check_cells(f"{path}, whose cells reach {letters.decode()}{rows},", columns * rows)

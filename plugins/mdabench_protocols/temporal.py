@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mdabench import Dataset, Fold, InputError, MissingInformation, PairList, Protocol, parameter
-from mdabench.data import counted, known_with_twins, match_pairs, read_pair_list
+from mdabench.data import counted, is_main, known_with_twins, match_pairs, read_pair_list
 
 
 @dataclass
@@ -19,21 +19,23 @@ class Temporal(Protocol):
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
         release = self._release(dataset)
         match = match_pairs(dataset, release)
-        # A pair known under a twin name is neither a discovery nor a fair candidate.
+        # A pair known under a synonym or a sibling locus is neither a discovery nor a fair candidate.
         known = known_with_twins(dataset)
         new = match.cells & ~known
+        # A pair is tested once, however many twin cells it marks.
+        tested = new & is_main(dataset, "mirna")[:, None] & is_main(dataset, "disease")
         if not new.any() or (known | new).all():
             raise InputError(
                 f"{release.name} leaves nothing to test: it must add some, but not all, of the unknown "
                 f"pairs between the miRNAs and diseases of {dataset.name}."
             )
         note = (
-            f"{release.name} adds {new.sum():,} pairs to {dataset.name}. Names not matched: "
+            f"{release.name} adds {tested.sum():,} pairs to {dataset.name}. Names not matched: "
             f"{_some(match.unmatched_mirnas, dataset.sides[0])} "
             f"and {_some(match.unmatched_diseases, dataset.sides[1])}."
         )
         unmatched = {"mirna": list(match.unmatched_mirnas), "disease": list(match.unmatched_diseases)}
-        rows, columns = np.nonzero(new)
+        rows, columns = np.nonzero(tested)
         yield Fold(rows, columns, candidates=~known & ~new, notes=[*release.notes, note], unmatched=unmatched)
 
     def _release(self, dataset: Dataset) -> PairList:

@@ -15,7 +15,7 @@ def test_has_the_size_asked_for_and_no_name_without_a_pair(size):
     assert dataset.associations.any(axis=0).all()
     assert dataset.associations.any(axis=1).all()
     assert dataset.simulated
-    assert not twin_groups(dataset.diseases)
+    assert not twin_groups(dataset, "disease")
 
 
 def test_depends_on_its_seed_alone():

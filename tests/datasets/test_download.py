@@ -1,18 +1,26 @@
 import hashlib
+import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
-from mdabench import InputError
+from mdabench import Dataset, InputError, load_dataset
 from mdabench.data import RemoteFile, fetch
 from mdabench_datasets import Hmdd2, sources
-from mdabench_datasets.annotate import annotate
 
 CONTENT = b"1\t2\r\n"
 FILE = RemoteFile("owner/repo/0123abc/a folder/pairs.txt", hashlib.sha256(CONTENT).hexdigest())
 ABSENT = RemoteFile("owner/repo/0123abc/absent.txt", FILE.sha256)
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    waited = []
+    monkeypatch.setattr("mdabench.data.download.time", SimpleNamespace(sleep=waited.append))
+    return waited
 
 
 @pytest.fixture
@@ -23,10 +31,19 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    """Serves FILE on loopback, and records what it is asked for."""
-    asked = []
+    """Serves FILE on loopback, and records what it is asked for. Its `answers` come first."""
+    asked, answers = [], []
 
     class Handler(SimpleHTTPRequestHandler):
+        def send_head(self):
+            if not answers:
+                return super().send_head()
+            status, retry_after = answers.pop(0)
+            self.send_response(status)
+            if retry_after:
+                self.send_header("Retry-After", retry_after)
+            return self.end_headers()
+
         def log_request(self, *_):
             asked.append(self.path)
 
@@ -40,7 +57,7 @@ def server(tmp_path, monkeypatch):
         threading.Thread(target=http.serve_forever, args=(0.01,)).start()
         monkeypatch.setenv("MDABENCH_DATA_URL", f"http://127.0.0.1:{http.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        http.asked, http.file = asked, served
+        http.asked, http.answers, http.file = asked, answers, served
         yield http
         http.shutdown()
 
@@ -104,11 +121,47 @@ def test_one_error_lists_all_the_files_of_a_dataset(server, cache):
     assert len(server.asked) == 1
 
 
-def test_annotation_of_own_data_explains_a_failed_download(server, cache):
-    known = annotate(["hsa-mir-21", "hsa-mir-155"], ["Asthma", "Glioma"])
-    assert not known.tree_numbers
-    assert str(cache / sources.MESH_TREE.path) in known.unavailable["tree_numbers"]
-    assert "miFam.dat" in known.unavailable["families"]
+@pytest.mark.parametrize(
+    ("answers", "waits"),
+    [([(503, None), (502, None)], [0.5, 1]), ([(429, "7")], [7]), ([(503, "soon")], [0.5])],
+)
+def test_a_passing_fault_is_waited_out(answers, waits, server, cache, pauses):
+    server.answers += answers
+    assert fetch(FILE)[0].read_bytes() == CONTENT
+    assert pauses == waits
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"), [([(503, None)] * 5, "503, at the last of 5"), ([(429, "3600")], "wait of 3,600")]
+)
+def test_a_lasting_fault_stops_with_its_cause(answers, message, server, cache):
+    server.answers += answers
+    with pytest.raises(InputError, match=message):
+        fetch(FILE)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a umask")
+def test_cached_files_follow_the_umask(server, cache):
+    before = os.umask(0o002)
+    try:
+        (path,) = fetch(FILE)
+    finally:
+        os.umask(before)
+    assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o664, 0o775)
+
+
+def test_a_failed_download_never_changes_the_method(server, cache, tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text("hsa-mir-21,Asthma\nhsa-mir-155,Glioma\n")
+    with pytest.raises(InputError, match=r"(?s)answered 404.*miFam\.dat.*--offline"):
+        load_dataset(path)
+    with pytest.raises(InputError, match=r"(?s)answered 404.*Vocabulary\(\)"):
+        load_dataset(dataset=Dataset([[1, 0]], ["hsa-mir-21"], ["Asthma", "Glioma"]))
+    server.asked.clear()
+    assert load_dataset(data={"path": str(path), "offline": True}).default_similarity == "gip"
+    path.write_text("1,7\n2,9\n")
+    assert load_dataset(path).pairs == 2
+    assert not server.asked
 
 
 def test_every_source_is_pinned_to_a_commit(monkeypatch):

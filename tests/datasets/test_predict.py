@@ -19,11 +19,13 @@ from mdabench.candidates.predict import run_prediction
 from mdabench.candidates.terminal import print_prediction
 from mdabench.cli.main import main
 from mdabench.config.request import request
+from mdabench.data import Vocabulary, term_keys
 
 MIRNAS = ["hsa-mir-1", "hsa-mir-2", "hsa-mir-3", "hsa-mir-4", "hsa-mir-5"]
 DISEASES = ["Colon Neoplasms", "Colonic Neoplasms", "Lung Neoplasms", "=Asthma, [red]Severe\x1b[2J"]
 PAIRS = np.array([[1, 0, 1, 0], [0, 1, 1, 1], [0, 1, 0, 0], [0, 0, 1, 1], [0, 0, 0, 1]])
 SEMANTIC = np.array([[1, 0, 0, 0], [0, 1, 0.5, 0], [0, 0.5, 1, 0.2], [0, 0, 0.2, 1]])
+VOCABULARY = Vocabulary(dict.fromkeys(term_keys([*DISEASES[:2], "colon cancer"]), "Colonic Neoplasms"))
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Small(DatasetLoader):
             disease_matrices={"semantic": SEMANTIC},
             leaky=["misim2010"],
         )
-        return Dataset(PAIRS, MIRNAS, DISEASES, known.as_independent())
+        return Dataset(PAIRS, MIRNAS, DISEASES, known.as_independent(), vocabulary=VOCABULARY)
 
 
 @dataclass
@@ -67,8 +69,8 @@ def test_candidates_by_hand(predict, tmp_path):
     assert saved["mirna"].tolist() == table["mirna"].tolist()
 
 
-def test_a_twin_is_listed_as_typed_or_else_by_its_better_known_name(predict):
-    assert set(predict(disease="Colon Neoplasms")["disease"]) == {"Colon Neoplasms"}
+def test_a_twin_is_listed_by_its_better_known_name(predict):
+    assert set(predict(disease="Colon Neoplasms")["disease"]) == {"Colonic Neoplasms"}
     assert set(predict(disease="colon cancer")["disease"]) == {"Colonic Neoplasms"}
     assert predict(mirna="hsa-miR-5-3p")["disease"].tolist() == ["Lung Neoplasms", "Colonic Neoplasms"]
 

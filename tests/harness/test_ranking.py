@@ -89,3 +89,13 @@ def test_a_split_depends_on_the_seed():
 def test_an_impossible_split_is_refused(protocol):
     with pytest.raises(InputError, match="pairs"):
         split_of(protocol, TOY, 0)
+
+
+def test_a_pair_known_under_a_sibling_locus_is_not_warm():
+    known = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 1, 1], [0, 0, 0, 1]]) > 0
+    ranker, scores = Ranker(known, ~known, loci=[[0, 1]]), np.arange(16.0).reshape(4, 4)
+    # Of the seven unknown cells, (0, 2) and (1, 1) are known under the other locus.
+    for rows, columns, warm in ([0], [0], [0]), ([0], [1], [5]), ([0, 1], [0, 0], [5, 5]):
+        assert (
+            ranker.rank(scores, Fold(np.array(rows), np.array(columns)))["warm_candidates"].tolist() == warm
+        )

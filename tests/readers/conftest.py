@@ -1,6 +1,19 @@
 import pytest
 
-from mdabench.data import FileOptions, read_dataset
+from mdabench.data import FileOptions, read_dataset, term_keys
+
+
+@pytest.fixture
+def mesh(monkeypatch):
+    """A made-up MeSH, and no miRBase, in place of the downloads. Gives its tree."""
+    tree = {"C1": "Asthma", "C2": "Glioma", "C3": "Colonic Neoplasms"}
+    names = {heading: heading for heading in tree.values()} | {"Colon Neoplasms": "Colonic Neoplasms"}
+    headings = dict(zip(term_keys(names), names.values(), strict=True)) | {"D000001": "Asthma"}
+    monkeypatch.setattr("mdabench_datasets.file.fetch", lambda *_: [])
+    monkeypatch.setattr("mdabench_datasets.mesh.headings", lambda: headings)
+    monkeypatch.setattr("mdabench_datasets.mesh.pinned_tree", lambda: tree)
+    monkeypatch.setattr("mdabench_datasets.mirbase.precursors", dict)
+    return tree
 
 
 @pytest.fixture

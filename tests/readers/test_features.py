@@ -9,9 +9,10 @@ import pytest
 from helpers import plugin_file
 from mdabench import Dataset, InputError, load_dataset
 from mdabench.cli.main import main
+from mdabench.data import Vocabulary
 
 MIRNAS = ["hsa-mir-1", "hsa-mir-21", "hsa-let-7a-1", "hsa-let-7a-2"]
-DATASET = Dataset(np.eye(4), MIRNAS, ["Asthma", "Pain", "Gout", "Lung Neoplasms"])
+DATASET = Dataset(np.eye(4), MIRNAS, ["Asthma", "Pain", "Gout", "Lung Neoplasms"], vocabulary=Vocabulary())
 
 
 def features(path, side="mirna"):
@@ -73,8 +74,7 @@ def test_features_are_unverified_until_the_user_declares_them(tmp_path, capsys):
         assert ("the user declared independent" in (tmp_path / "report.html").read_text()) == bool(flags)
 
 
-def test_a_report_on_drugs_does_not_say_mirna(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("mdabench_datasets.file.annotate", lambda *_: DATASET.side_information)
+def test_a_report_on_drugs_does_not_say_mirna(tmp_path, capsys):
     cells = np.argwhere(load_dataset("demo").associations)
     (tmp_path / "pairs.csv").write_text("drug,target\n" + "".join(f"DB{i},P{j}\n" for i, j in cells))
     options = ["predictor=rlsmda", f"--data={tmp_path}/pairs.csv", "--sides=drug,target", f"--out={tmp_path}"]

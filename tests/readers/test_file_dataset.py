@@ -1,19 +1,15 @@
 import pytest
 
-from mdabench import SideInformation, load_dataset
+from mdabench import load_dataset
 from mdabench.cli.main import main
 
 PAIRS = "miRNA,disease\nhsa-miR-21-5p,Asthma\nhsa-mir-21,asthma\nhsa-mir-9,Asthma\nhsa-mir-9,Rare Thing\n,x\n"
+PAIRS += "hsa-mir-9,Glioma\n"
 MIRNA = ",hsa-mir-21,hsa-mir-9\nhsa-mir-21,1,0.3\nhsa-mir-9,0.3,1\n"
 DISEASE = ",Asthma,Rare Thing\nAsthma,1,0.2\nRare Thing,0.2,1\n"
 
 
-@pytest.fixture(autouse=True)
-def known(monkeypatch):
-    """Stands in for the downloads."""
-    fields = {"tree_numbers": {"Asthma": ["C08.127"]}}
-    monkeypatch.setattr("mdabench_datasets.file.annotate", lambda *_: SideInformation(**fields))
-    return fields
+pytestmark = pytest.mark.usefixtures("mesh")
 
 
 @pytest.mark.parametrize(
@@ -27,9 +23,9 @@ def known(monkeypatch):
         (False, ["mirna", "disease"], "supplied"),
     ],
 )
-def test_default_similarity(has_mesh, sides, preset, known, write):
+def test_default_similarity(has_mesh, sides, preset, mesh, write):
     if not has_mesh:
-        known.clear()
+        mesh.clear()
     texts = {"mirna": MIRNA, "disease": DISEASE}
     files = {f"{side}_similarity": write(texts[side], f"{side}.csv") for side in sides}
     dataset = load_dataset(data={"path": write(PAIRS, "mine.csv"), **files})
@@ -38,18 +34,20 @@ def test_default_similarity(has_mesh, sides, preset, known, write):
     assert ("semantic_disease_matrix" in dataset.attributes) == ("disease" in sides)
 
 
-def test_a_failed_download_is_stated(known, write):
-    known.update(tree_numbers={}, unavailable={"tree_numbers": "Cannot download the tree."})
-    notes = load_dataset(write(PAIRS)).notes
-    assert "Cannot download the tree. The default is therefore similarity=gip." in notes
+def test_synonyms_and_ids_are_merged_under_a_name(write, pairs_of):
+    rows = ["1,colon neoplasm", "2,Colonic Neoplasms", "3,Colonic Neoplasms", "1,D000001"]
+    path = write("".join(f"hsa-mir-{row}\n" for row in rows))
+    assert load_dataset(path).diseases == ("Asthma", "Colonic Neoplasms")
+    assert load_dataset(data={"path": path, "keep_names": True}).shape == (3, 3)
+    assert load_dataset(data={"path": path, "offline": True}).shape == (3, 3)
 
 
 def test_the_data_command(write, capsys):
     assert main(["data", "--data", write(PAIRS)]) == 0
     shown = capsys.readouterr().out
     for expected in [
-        "3 pairs",
-        "tree_numbers (independent): 1 of 2 diseases",
+        "4 pairs",
+        "tree_numbers (independent): 2 of 3 diseases",
         "hsa-mir-21 <- 'hsa-miR-21-5p', 'hsa-mir-21'",
         "line 6: '', 'x'",
         "Diseases not found in MeSH\n  Rare Thing (1 pair)",

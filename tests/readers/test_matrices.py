@@ -1,5 +1,8 @@
+import gzip
+import struct
 import zipfile
 
+import h5py
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -156,3 +159,60 @@ def test_a_truncated_file_is_bad_input(name, kept, tmp_path, read):
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
     with pytest.raises(InputError, match=f"{name} is not a readable"):
         read(path)
+
+
+def test_matlab_v73(tmp_path, read):
+    """Laid out as MATLAB does: transposed, text as UTF-16 numbers, and a cell array as references."""
+    path, sparse = tmp_path / "all.mat", scipy.sparse.csc_array(A * 1.0)
+    with h5py.File(path, "w", userblock_size=512) as file:
+        file["A"] = A.T
+        file.create_group("S").update(data=sparse.data, ir=sparse.indices, jc=sparse.indptr)
+        file["S"].attrs["MATLAB_sparse"] = len(A)
+        for name in MIRNAS:
+            file[f"#refs#/{name}"] = np.array([[ord(letter)] for letter in name], "u2")
+            file[f"#refs#/{name}"].attrs["MATLAB_class"] = np.bytes_("char")
+        file.create_dataset(
+            "names", data=[[file[f"#refs#/{name}"].ref for name in MIRNAS]], dtype=h5py.ref_dtype
+        )
+        file["names"].attrs["MATLAB_class"] = np.bytes_("cell")
+    with path.open("r+b") as stream:
+        stream.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    for variable in "AS":
+        dataset = read(path, variable=variable, mirna_names=f"{path}#names")
+        assert (list(dataset.mirnas), dataset.associations.tolist()) == (MIRNAS, A.tolist())
+
+
+def test_a_matlab_string_beside_the_matrix(tmp_path, read):
+    def element(kind, data):
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    path = tmp_path / "a.mat"
+    scipy.io.savemat(path, {"A": A})
+    data, texts = path.read_bytes(), (element(1, text) for text in (b"label", b"MCOS", b"string"))
+    opaque = element(14, element(6, struct.pack("<II", 17, 0)) + b"".join(texts) + data[128:])
+    path.write_bytes(data[:128] + opaque + data[128:])
+    assert np.array_equal(read(path).associations, A)
+
+
+def test_a_formatted_empty_cell_far_away(tmp_path, read):
+    FRAME.to_excel(tmp_path / "a.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert np.array_equal(read(tmp_path / "a.xlsx").associations, A)
+
+
+def test_archives(tmp_path, read, monkeypatch):
+    np.save(tmp_path / "a.npy", A)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(tmp_path / "a.npy", "folder/a.npy")
+        archive.writestr("__MACOSX/folder/._a.npy", "")
+    assert np.array_equal(read(tmp_path / "a.zip").associations, A)
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("README", "")
+    with pytest.raises(InputError, match="holds 2 files"):
+        read(tmp_path / "a.zip")
+    (tmp_path / "a.gz").write_bytes(gzip.compress(bytes(2000)))
+    monkeypatch.setattr("mdabench_files.files.MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="more than the limit"):
+        read(tmp_path / "a.gz")

@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 from mdabench import Dataset, InputError, PairList
-from mdabench.data import disease_key, find_name, known_with_twins, match_pairs, mirna_key, twin_groups
+from mdabench.data import (
+    Vocabulary,
+    disease_key,
+    find_name,
+    known_with_twins,
+    match_pairs,
+    mirna_key,
+    term_keys,
+    twin_groups,
+)
 
 DISEASES = [
     "Colon Neoplasms",
@@ -12,8 +21,20 @@ DISEASES = [
     "Lung Diseases",
     "Stomach Neoplasms",
 ]
+TERMS = {
+    **{name: name for name in DISEASES},
+    **dict.fromkeys(["Colon Neoplasms", "Colon Cancer"], "Colonic Neoplasms"),
+    **dict.fromkeys(["Gastric Cancer", "Stomach Cancer"], "Stomach Neoplasms"),
+    "Lung Cancer": "Lung Neoplasms",
+    "Sjogren Syndrome": "Sjogren's Syndrome",
+}
+VOCABULARY = Vocabulary(
+    dict(zip(term_keys(TERMS), TERMS.values(), strict=True)) | {"D000001": "Lung Neoplasms"},
+    {"hsa-mir-125": "hsa-mir-125b"},
+)
 MIRNAS = ["hsa-mir-21", "hsa-mir-125b-1", "hsa-mir-125b-2"]
-DATASET = Dataset(np.eye(3, 6), MIRNAS, DISEASES)
+PAIRS = np.array([[0, 1, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0], [0, 0, 1, 0, 0, 0]])
+DATASET = Dataset(PAIRS, MIRNAS, DISEASES, vocabulary=VOCABULARY)
 
 
 @pytest.mark.parametrize(
@@ -46,9 +67,25 @@ def test_disease_key_folds_only_case_spaces_and_commas():
     assert disease_key("Colon Neoplasms") != disease_key("Colonic Neoplasms")
 
 
-def test_a_pair_is_known_under_its_twin():
-    assert twin_groups(DISEASES) == [[0, 1]]
-    assert known_with_twins(DATASET)[:, :3].astype(int).tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 1]]
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [
+        ("cancers, GASTRIC", "Stomach Neoplasms"),
+        ("Sjögren\u2019s syndrome", "Sjogren's Syndrome"),
+        ("MESH:D000001", "Lung Neoplasms"),
+        ("lung cancer (LC)", "Lung Neoplasms"),
+        ("lung cancer (NSCLC)", None),
+        ("lung cancer (colon cancer)", None),
+        ("lung", None),
+    ],
+)
+def test_heading(name, heading):
+    assert VOCABULARY.heading(name) == heading
+
+
+def test_a_pair_is_known_under_a_synonym_and_a_sibling_locus():
+    assert (twin_groups(DATASET, "disease"), twin_groups(DATASET, "mirna")) == ([[1, 0]], [[2, 1]])
+    assert known_with_twins(DATASET)[:, :3].astype(int).tolist() == [[1, 1, 0], [0, 0, 1], [0, 0, 1]]
 
 
 def test_evidence_is_matched_by_synonym_and_the_rest_is_counted():
@@ -67,26 +104,20 @@ def test_evidence_is_matched_by_synonym_and_the_rest_is_counted():
     assert match.unmatched_pairs == 3
 
 
-def test_a_name_map_replaces_the_rule():
-    pairs = [("hsa-mir-21", "NSCLC"), ("hsa-mir-21", "colon cancer"), ("hsa-mir-21", "stomach neoplasms")]
-    match = match_pairs(DATASET, PairList("later", pairs, {"lung neoplasms": ["NSCLC"]}))
-    assert np.argwhere(match.cells).tolist() == [[0, 3], [0, 5]]
-
-
 @pytest.mark.parametrize(
-    ("query", "found"),
-    [("lung cancer", [3]), ("Carcinoma, Hepatocellular", [2]), ("colonic neoplasms", [0, 1])],
+    ("query", "side", "found"),
+    [
+        ("lung cancer", "disease", [3]),
+        ("Carcinoma, Hepatocellular", "disease", [2]),
+        ("Colon Neoplasms", "disease", [1, 0]),
+        ("miR-125-5p", "mirna", [2, 1]),
+    ],
 )
-def test_find_disease(query, found):
-    assert find_name(query, DISEASES, "disease") == found
+def test_the_twin_with_most_pairs_is_found_first(query, side, found):
+    assert find_name(query, DATASET, side) == found
 
 
-def test_find_mirna_prefers_the_exact_locus():
-    assert find_name("hsa-miR-125b-2", MIRNAS, "mirna") == [2]
-    assert find_name("miR-125b-5p", MIRNAS, "mirna") == [1, 2]
-
-
-@pytest.mark.parametrize("query", ["lung", "lugn cancer", "Lung Neoplsms"])
+@pytest.mark.parametrize("query", ["lung", "lung cancr", "Lung Neoplsms"])
 def test_a_near_miss_is_never_guessed(query):
     with pytest.raises(InputError, match=r"Did you mean.*'Lung Neoplasms'"):
-        find_name(query, DISEASES, "disease")
+        find_name(query, DATASET, "disease")

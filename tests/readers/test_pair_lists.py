@@ -28,14 +28,16 @@ LAYOUTS = {
     "space after comma": lines('{m}, "{d}"'),
     "single spaces": lines("{m} {d}"),
     "single spaces, diseases first": lines("{d} {m}"),
-    "aligned": lines("{m:14}{d:30}{i}9"),
+    "aligned": lines("{m:14}{d:30}200{i}"),
     "R": lines('"{i}" "{m}" "{d}"', '"mirna" "disease"\n'),
     "pandas": lines('{i},{m},"{d}"', ",0,1\n"),
     "title, totals": lines("{m}\t{d}", "My export\nRows\t4\n\nmiRNA ID\tDisease name\n", "Total\t4\n"),
     "two exports joined": lines("{m}\t{d}", "mir\tdisease\n") * 2,
     "id and name": lines("{m}\tD00{i}\t{d}", "mirna\tdisease_id\tdisease_name\n"),
     "HMDD v2.0": lines("{i}\t{m}\t{d}\t1796583{i}\tThe miRNA was lost in this cancer, as was shown before"),
-    "HMDD v4.0": lines('other\t123{i}\t{m}\t{d}\t"Stray quote', "code\tPMID\tmiRNA\tdisease\tdescription\n"),
+    "HMDD v4.0": lines(
+        'other\t1796583{i}\t{m}\t{d}\t"Stray quote', "code\tPMID\tmiRNA\tdisease\tdescription\n"
+    ),
     "miR2Disease": lines(
         "{m}\t{d}\tup-regulated\tmicroarray\t2008\tA long title about a kind of cancer\nwrapped."
     ),
@@ -106,7 +108,10 @@ def test_columns_by_option(write, read, pairs_of):
         ("hsa-mir-1 Lung Neoplasms 123\nhsa-mir-2 Skin Neoplasms 456\n", "where one column ends"),
         ("Lung Neoplasms\nHeart Failure\nAsthma\n", "needs two columns"),
         ("hsa-mir-1,Asthma\nhsa-mir-2,\nhsa-mir-3,\n", "only 1 of 3 rows"),
-        ("2 3\n3 2\n4 4\n", "--index-base 0 or --index-base 1"),
+        ("hsa-mir-1,2001\nhsa-mir-2,2004\n", "should hold diseases"),
+        ("1 17965831\n2 17965832\n2 17965839\n", "should hold diseases"),
+        ("miRNA,species\nhsa-mir-1,Homo sapiens\n", "should hold diseases"),
+        ("disease,label,year\nAsthma,1,2001\nPain,0,2002\n", "two columns of names"),
         ("1 1\n2 2\n3 3\n2 x\n1 2\n", "line 4: 'x' is not a whole number"),
         ("0,1\n1,0\n1,1\n", "--layout pairs or --layout matrix"),
         (" \n\n", "is empty"),
@@ -123,7 +128,7 @@ def test_bad_lists(text, message, write, read):
         ("1 1\n3 2\n", "hsa-mir-9\nhsa-mir-1\nhsa-mir-5\n"),
         ("0,0\n2,1\n", "miRNA\nhsa-mir-9\nhsa-mir-1\nhsa-mir-5\n"),
         ("1.0e+00 1.0e+00\n2.0e+00 3.0e+00\n", "hsa-mir-9\nhsa-mir-1\nhsa-mir-5\n"),
-        ("disease,mirna\n1,10\n2,30\n", "30\thsa-mir-5\n10\thsa-mir-9\n20\thsa-mir-1\n"),
+        ("disease,mirna\n1,10\n2,30\n", "10\thsa-mir-9\n50\thsa-mir-1\n30\thsa-mir-5\n"),
     ],
 )
 def test_numbered_lists(pairs, mirnas, write, read, pairs_of):
@@ -185,5 +190,55 @@ def test_evidence_keeps_its_spelling_and_reports_dropped_rows(write):
     found = read_pair_list(write("hsa-miR-21-5p\tlung cancer\nhsa-miR-1\tasthma\nhsa-miR-9\t\n", "seen.tsv"))
     assert (found.name, found.pairs) == ("seen", [("hsa-miR-1", "asthma"), ("hsa-miR-21-5p", "lung cancer")])
     assert "seen.tsv: Left out 1 row" in found.notes[0]
-    with pytest.raises(InputError, match="numbers where names are needed"):
-        read_pair_list(write("1 1\n2 3\n"))
+    labelled = read_pair_list(write("1 1 1\n2 3 0\n2 4 1\n"))
+    assert (labelled.pairs, labelled.negatives) == ([("1", "1"), ("2", "4")], [("2", "3")])
+
+
+@pytest.mark.parametrize("heading", ["score", "grade", "valid", "disease_score", "x"])
+@pytest.mark.parametrize(
+    "values",
+    ["0 1 1 1", "0.1 0.9 0.9 0.8", "5 40 62 97", "no yes yes yes", "- + + +", "predicted seen seen seen"],
+)
+def test_no_label_is_ignored_whatever_its_heading(heading, values, write, read):
+    rows = "".join(f"{m}\t{d}\t{value}\n" for (m, d), value in zip(PAIRS, values.split(), strict=True))
+    path = write(f"miRNA\tdisease\t{heading}\n{rows}")
+    with pytest.raises(InputError, match="--label-column 3"):
+        read(path)
+    assert read(path, label_column="none").pairs == 4
+
+
+@pytest.mark.parametrize("head", ["", "miRNA\tdisease\tsource\n", "miRNA\tdisease\tOrganism\n"])
+def test_other_species_are_left_out_or_keep_their_prefix(head, write, read, pairs_of):
+    assert pairs_of(read(write(lines("{m}\t{d}\thuman", head, "miR-9\tGlioma\tmouse\n")))) == set(PAIRS)
+    assert read(write(head + "mmu-miR-9\tGlioma\tmouse\n")).mirnas == ("mmu-mir-9",)
+    with pytest.raises(InputError, match="would be read as human"):
+        read(write(head + "miR-9\tGlioma\tmouse\n"))
+
+
+CELLS = [
+    "hsa-mir-1",
+    "miR-2/3",
+    "Asthma",
+    "disease",
+    "miRNA",
+    "label",
+    "0",
+    "1",
+    "2",
+    "0.5",
+    "",
+    "All",
+    "Total",
+]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=120)
+@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=6), st.sampled_from(",\t "), st.data())
+def test_any_table_is_read_or_refused_in_words(write, read, rows, separator, data):
+    files = {"path": write("hsa-mir-1,Asthma\nhsa-mir-2,Pain\n")}
+    role = data.draw(st.sampled_from(["path", "path", "mirna_similarity", "mirna_names", "aliases"]))
+    files[role] = write("\n".join(map(separator.join, rows)), "any.txt")
+    try:
+        assert read(**files).pairs > 0
+    except InputError as error:
+        assert "any.txt" in str(error)

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from mdabench import InputError
+from mdabench import InputError, load_dataset
 from mdabench.data import twin_groups
 
 # Role -> the flag that its message must name, the option that answers it, and the counts that follow.
@@ -52,17 +53,43 @@ def test_raw_hmdd2_folds_to_the_benchmark(manifest, read, pairs_of):
     assert sorted(m for m, _ in pairs_of(raw)) == sorted(m for m, _ in pairs_of(benchmark))
 
 
-def test_hmdd2_has_five_twins(manifest, read):
-    names = manifest["hmdd2/disease_names"]["path"]
-    diseases = read(manifest["hmdd2/associations"]["path"], disease_names=names, keep_names=True).diseases
-    first = [diseases[group[0]].split()[0] for group in twin_groups(diseases)]
-    assert first == ["Colon", "Glioblastoma", "Osteosarcoma", "Prostate", "Stomach"]
+def test_a_database_download_loads_with_synonyms_merged(manifest):
+    path = manifest["hmdd3_full/reports"]["path"]
+    assert (
+        counts(load_dataset(data={"path": path, "disease_column": "disease", "keep_names": True}))[2] == 18732
+    )
+    merged = load_dataset(data={"path": path, "disease_column": "disease"})
+    assert not twin_groups(merged, "disease") + twin_groups(merged, "mirna")
 
 
-def test_only_the_leaky_matrix_of_mda_skf_is_refused(manifest, read):
-    path = manifest["hmdd2/skf_bundle"]["path"]
-    options = {"variable": "miRNA_disease_Y", "disease_similarity": f"{path}#disease_Sem_S"}
-    with pytest.raises(InputError, match="equals the functional similarity of all the pairs"):
-        read(path, mirna_similarity=f"{path}#miRNA_Function_S", **options)
-    for honest in (f"{path}#miRNA_Sequences_Needle_S", manifest["hmdd2/FS"]["path"]):
-        assert read(path, mirna_similarity=honest, **options).notes == ()
+def origins(dataset):
+    return {name: own.origin for name, own in dataset.attributes.items() if name.startswith("supplied")}
+
+
+@pytest.mark.parametrize(
+    ("pairs", "side", "honest", "leaky"),
+    [
+        ("hmdd1/associations", "mirna", [], ["hmdd1/FS"]),
+        ("hmdd1/associations", "disease", ["hmdd1/SS"], []),
+        ("hmdd2/associations", "mirna", ["#miRNA_Sequences_Needle_S"], ["hmdd2/FS", "#miRNA_Function_S"]),
+        ("hmdd2/associations", "disease", ["hmdd2/SS1", "hmdd2/SS2", "#disease_Function_S"], []),
+        ("hmdd3.2_853x591/associations", "disease", ["hmdd3.2_853x591/SS"], []),
+        ("example/drug_target_named_tsv", "mirna", ["example/drug_target_sim_dg"], []),
+        ("example/drug_target_named_tsv", "disease", ["example/drug_target_sim_dc"], []),
+    ],
+)
+def test_only_the_leaky_matrices_are_marked(pairs, side, honest, leaky, manifest):
+    for role in honest + leaky:
+        file = manifest["hmdd2/skf_bundle"]["path"] + role if role[0] == "#" else manifest[role]["path"]
+        dataset = load_dataset(
+            data={"path": manifest[pairs]["path"], f"{side}_similarity": file}, independent=True
+        )
+        assert [*origins(dataset).values()] == ["suspected" if role in leaky else "declared"], role
+
+
+def test_a_part_of_misim_is_known_by_its_names(manifest, tmp_path):
+    hmdd2 = load_dataset("hmdd2")
+    misim = pd.DataFrame(hmdd2.side_information.mirna_matrices["misim2010"], hmdd2.mirnas, hmdd2.mirnas)
+    (0.9 * misim.iloc[::3, ::3]).round(2).to_csv(tmp_path / "part.csv")
+    files = {"path": manifest["raw/hmdd3.2_alldata"]["path"], "mirna_similarity": str(tmp_path / "part.csv")}
+    assert origins(load_dataset(data=files, independent=True)) == {"supplied_mirna_matrix": "suspected"}

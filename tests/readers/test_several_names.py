@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from mdabench import InputError
-from mdabench.data import find_name
 
 PAIRS = {
     ("hsa-mir-1", "Carcinoma, Ductal"),
@@ -36,6 +35,20 @@ def test_mirnas_across_the_columns_are_refused(write, read):
         read(write(text, "sets.tsv"))
 
 
-def test_one_right_word_brings_a_suggestion():
-    with pytest.raises(InputError, match="Lung Neoplasms"):
-        find_name("lung cancr", ["Asthma", "Lung Neoplasms"], "disease")
+@pytest.mark.parametrize(
+    ("cell", "numbers"),
+    [
+        ("miR-192-5p/215-5p", "192 215"),
+        ("hsa-miR-29a/b/c", "29a 29b 29c"),
+        ("miR-15a/16-1", "15a 16"),
+        ("miR-221 / miR-222", "221 222"),
+        ("miR-21-5p/3p", "21"),
+        ("miR-125b-1/2", "125b"),
+        ("miR-1/133a, miR-9 and miR-7", "1 133a 7 9"),
+    ],
+)
+def test_slashes(cell, numbers, write, read):
+    expected = tuple(f"hsa-mir-{number}" for number in numbers.split())
+    assert read(write(f"miRNA\tdisease\n{cell}\tAsthma\n")).mirnas == expected
+    matrix = read(write(f"miRNA\tAsthma\tGlioma\n{cell}\t1\t0\nlet-7a\t0\t1\n"))
+    assert (matrix.mirnas[1:], matrix.pairs) == (expected, len(expected) + 1)

@@ -1,30 +1,15 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
+from sklearn.metrics.pairwise import rbf_kernel
 
-from helpers import runs
-from mdabench import Attribute, InputError
+from mdabench import InputError
 
 RNG = np.random.default_rng(0)
 MIRNAS = sorted(f"hsa-mir-{i}" for i in range(1, 41))
 DISEASES = [f"Disease {i:02}" for i in range(25)]
 A = ((RNG.random((40, 25)) < 0.15) | np.tile(np.eye(25, dtype=bool), (2, 1))[:40]).astype(int)
 SM, SD = (rbf_kernel(RNG.random((size, 3)), gamma=3) for size in A.shape)
-
-
-def gip(profiles, scale=1):
-    return rbf_kernel(profiles, gamma=scale / profiles.sum(axis=1).mean())
-
-
-def functional():
-    def best_match(a, b):
-        block = SD[np.ix_(a > 0, b > 0)]
-        return (block.max(axis=0).sum() + block.max(axis=1).sum()) / sum(block.shape)
-
-    return np.array([[best_match(a, b) for b in A] for a in A])
 
 
 @pytest.fixture
@@ -85,40 +70,31 @@ def test_bad_matrices(matrix, message, load):
         load(matrix)
 
 
-@pytest.mark.parametrize(
-    ("mirna", "disease", "message"),
-    [
-        (gip(A), None, "mirna.csv equals the GIP .* similarity=gip"),
-        (gip(A).round(2), None, "equals the GIP"),
-        (gip(A, scale=0.3).round(4), None, "equals the GIP"),
-        (pd.DataFrame(gip(A), MIRNAS, MIRNAS).iloc[::-1, ::-1], None, "equals the GIP"),
-        (None, gip(A.T), "disease.csv equals the GIP .* --disease-similarity"),
-        (np.where(SM > 0.3, SM, gip(A)), None, "of the cells compared, the GIP .* similarity=integrated"),
-        (functional(), SD, "equals the functional .* similarity=leak_free"),
-        (cosine_similarity(A), None, "equals the cosine"),
-    ],
-)
-def test_a_similarity_of_all_pairs_is_refused(mirna, disease, message, load):
-    with pytest.raises(InputError, match=message):
-        load(mirna, disease)
+def test_flags_get_past_gaps_and_asymmetry(write, read):
+    pairs, path = write("1 0\n0 1\n1 1\n", "a.txt"), write("1,NA,0.2\n,1,0\n0.8,0,1\n", "s.csv")
+    options = {"layout": "matrix", "mirna_similarity": path}
+    for flag in "nan_as_zero", "symmetrize":
+        with pytest.raises(InputError, match=flag.replace("_", "-")):
+            read(pairs, **options)
+        with pytest.raises(InputError, match="no effect"):
+            read(pairs, **{flag: True})
+        options[flag] = True
+    values = read(pairs, **options).attributes["supplied_mirna_matrix"].values
+    assert values.tolist() == [[1, 0, 0.5], [0, 1, 0], [0.5, 0, 1]]
 
 
-@pytest.mark.parametrize(
-    "matrix", [SM, SM.round(1), SM.round(2), np.eye(40), np.ones((40, 40)), (SM > 0.5) * 1]
-)
-def test_an_honest_similarity_is_not(matrix, load):
-    assert load(matrix, SD).notes == ()
+@pytest.mark.parametrize("form", ["{a},{b},{s}", "{s}\t{b}\t{a}", "{i} {j} {s}"])
+def test_scored_pairs(form, write, read):
+    cells = zip(*np.triu_indices(40, 1), strict=True)
+    text = "".join(form.format(a=MIRNAS[i], b=MIRNAS[j], i=i, j=j, s=SM[i, j]) + "\n" for i, j in cells)
+    dataset = read(write(pd.DataFrame(A, MIRNAS, DISEASES).to_csv()), mirna_similarity=write(text, "s.txt"))
+    np.testing.assert_allclose(dataset.attributes["supplied_mirna_matrix"].values, SM, atol=1e-12)
 
 
-def test_an_unknown_formula_of_the_pairs_is_flagged(load, tmp_path):
-    pairs = np.tile(A[:10], (4, 1))
-    secret = rbf_kernel(pairs @ np.random.default_rng(1).random((25, 4)))
-    dataset = load(secret, pairs=pairs)
-    assert any(note.startswith("POSSIBLE LEAK") for note in dataset.notes)
-    dataset = replace(
-        dataset, attributes={**dataset.attributes, "semantic_disease_matrix": Attribute(SD, "disease")}
+def test_a_similarity_with_a_name_file_of_its_own(write, read):
+    dataset = read(
+        write(pd.DataFrame(A, MIRNAS, DISEASES).to_csv()),
+        mirna_similarity=write(pd.DataFrame(SM[::-1, ::-1]).to_csv(header=False, index=False), "s.csv"),
+        mirna_similarity_names=write("\n".join(MIRNAS[::-1]), "names.txt"),
     )
-    found = runs(
-        tmp_path, dataset=dataset, similarity=["gip", "supplied"], protocol="kfold", predictor="rlsmda"
-    )
-    assert [run.manifest.inputs for run in found] == ["clean", "clean", "leaky"]
+    np.testing.assert_allclose(dataset.attributes["supplied_mirna_matrix"].values, SM, atol=1e-12)

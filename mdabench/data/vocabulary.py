@@ -1,0 +1,87 @@
+"""The one rule for "the same miRNA" and "the same disease"."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from mdabench.core.arrays import Side
+from mdabench.core.dataset import Dataset
+from mdabench.core.naming import NameRule
+from mdabench.data.names import disease_key, mirna_key, precursor, tidy
+
+_IDENTIFIER = re.compile(r"(?:mesh:? ?)?([cd]\d{6,9})|o?mim:? ?(\d{6})", re.IGNORECASE)
+_BRACKETED = re.compile(r"(.+?) ?\(([^()]+)\)")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PUNCTUATION = re.compile(r"[-,_/()\[\].:]")
+_PLURAL = re.compile(r"s (?<=[a-z]{4}s )")
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Takes a name to its standard one. An empty vocabulary goes by spelling alone."""
+
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """A MeSH id, "OMIM:104300", or the `term_keys` form of a disease's name -> its heading."""
+    precursors: Mapping[str, str] = field(default_factory=dict)
+    """The `mirna_key` of a former name or of an accession -> the precursor's current name."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """The `disease_key` of a name on either side -> the name that the user wants for it."""
+
+    def key(self, name: str, side: Side) -> str:
+        """Equal for the names of one miRNA, or of one disease."""
+        name = self.renamed(name)
+        if side == "mirna":
+            return self.precursors.get(mirna_key(name), mirna_key(name))
+        return disease_key(self.heading(name) or name)
+
+    def renamed(self, name: str) -> str:
+        """The name after the user's aliases."""
+        if not self.aliases:
+            return name
+        return self.aliases.get(disease_key(name)) or self.aliases.get(mirna_key(name), name)
+
+    def shown(self, name: str, side: Side) -> str:
+        """A name for a reader: a miRNA's current precursor, or a heading in place of a bare id."""
+        name = tidy(name)
+        if side == "disease":
+            return (_IDENTIFIER.fullmatch(name) and self.heading(name)) or name
+        # "mir7" may be no more than a label, so it is not dressed up as hsa-mir-7.
+        is_known = ("-" in name and precursor(name)) or name.casefold() in self.precursors
+        return self.key(name, side) if is_known else name
+
+    def heading(self, name: str) -> str | None:
+        """The heading of a disease, from any of its names or ids."""
+        name = tidy(name)
+        if found := _IDENTIFIER.fullmatch(name):
+            return self.headings.get(found[1].upper() if found[1] else f"OMIM:{found[2]}")
+        if (heading := self.headings.get(term_keys([name])[0])) or not (parts := _BRACKETED.fullmatch(name)):
+            return heading
+        # A bracket may repeat the name, as in "hepatocellular carcinoma (HCC)", but not narrow it.
+        heading, bracket = self.heading(parts[1]), parts[2]
+        abbreviation = ".*".join(re.sub(r"\W", "", bracket))
+        repeats = bracket.isupper() and re.search(rf"\b{abbreviation}", parts[1], re.IGNORECASE)
+        return heading if repeats or self.heading(bracket) == heading else None
+
+
+def term_keys(names: Iterable[str]) -> list[str]:
+    """The form in which diseases are looked up: without word order, punctuation, accents or plurals.
+
+    It works on one text, which is several times faster for a whole thesaurus.
+    """
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", "\n".join(names))).lower()
+    text = _PUNCTUATION.sub(" ", text.replace("[unspecific]", "").replace("\n", " \n") + " ")
+    text = _PLURAL.sub(" ", text.replace("'s ", " ").replace("'", "").replace("ies ", "y "))
+    return [" ".join(sorted(line.split())) for line in text.split("\n")]
+
+
+def unambiguous(entries: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Key -> value, for the keys that have one value only."""
+    found: dict[str, str] = {}
+    for key, value in entries:
+        found[key] = value if found.get(key, value) == value else ""
+    return {key: value for key, value in found.items() if value}
+
+
+def rule_of(dataset: Dataset) -> NameRule:
+    return dataset.vocabulary or Vocabulary()

@@ -1,0 +1,164 @@
+"""A paper's own split: the test pairs, and perhaps its negatives, come from files."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from mdabench import SIDES, Dataset, Fold, InputError, Mask, PairList, Protocol, Side, parameter
+from mdabench.data import Numbering, counted, padded, places, quoted, read_pair_list, rule_of
+
+_NUMBER = re.compile(r"(\S+ )?\d+")
+
+
+@dataclass
+class Given(Protocol):
+    """Each fold tests the pairs of one given file, and trains on the rest."""
+
+    test: tuple[str, ...] = parameter((), "the test pairs of protocol=given; one file a fold", flag="test")
+    index_base: int | None = parameter(
+        None, "the number that test files give to the first row of a matrix", choices=(0, 1)
+    )
+
+    def prepare(self, dataset: Dataset) -> Dataset:
+        """Names that only a test file has join the dataset, as cold starts."""
+        rule, lists = rule_of(dataset), self._lists(dataset)
+        new: dict[Side, list[str]] = {}
+        for place, side in enumerate(SIDES):
+            listed = {pair[place] for own in lists for pair in (*own.pairs, *own.negatives)}
+            by_key, known = {rule.key(name, side): name for name in sorted(listed)}, places(dataset, side)
+            new[side] = [name for key, name in by_key.items() if key not in known]
+        if not any(new.values()):
+            return dataset
+        notes = [
+            f"Only the test files have {counted(len(new[side]), noun)} ({quoted(new[side])}). With no "
+            "training pair, each is a cold start: it counts in the global AUC, not in the warm AUC."
+            for side, noun in zip(SIDES, dataset.sides, strict=True)
+            if new[side]
+        ]
+        wider = dataset.with_names(new) if dataset.with_names else padded(dataset, new)
+        return replace(wider, notes=(*wider.notes, *notes))
+
+    def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
+        lists, known = self._lists(dataset), dataset.associations > 0
+        tests = [_cells(dataset, own.pairs) for own in lists]
+        tested = np.any(tests, axis=0)
+        for own, test in zip(lists, tests, strict=True):
+            hidden = int((test & known).sum())
+            note = f"{own.name}: {counted(dataset.pairs - hidden, 'training pair')}, "
+            note += counted(int(test.sum()), "test pair")
+            if test.sum() < len(own.pairs):
+                note += f" (its {len(own.pairs):,} spellings name no more)"
+            if hidden:
+                note += f", {hidden:,} of them in the dataset and hidden from the fit"
+            if hidden == dataset.pairs:
+                raise InputError(f"{own.name} holds every pair of {dataset.name}: none is left to train on.")
+            candidates = None
+            if own.negatives:
+                negatives = _cells(dataset, own.negatives)
+                candidates = negatives & ~known & ~tested
+                if not candidates.any():
+                    raise InputError(f"{own.name}: every row labelled 0 is a known pair or a test pair.")
+                note += f". Its {counted(int(candidates.sum()), 'negative')} are the only candidates"
+                if false := int((negatives & ~candidates).sum()):
+                    note += f"; {false:,} more are left out, as they are known pairs or test pairs"
+            rows, columns = np.nonzero(test)
+            yield Fold(rows, columns, candidates=candidates, notes=[*own.notes, f"{note}."])
+
+    def _lists(self, dataset: Dataset) -> list[PairList]:
+        """The test files, with the dataset's names in place of numbers."""
+        files = [self.test] if isinstance(self.test, str | Path) else self.test
+        if not files:
+            raise InputError("protocol=given needs the test pairs. Give --test FILE, once for each fold.")
+        numbering = dataset.numbering or Numbering(
+            {s: dict(enumerate(dataset.names(s))) for s in SIDES}, False
+        )
+        order = "disease-mirna" if numbering.diseases_first else None
+        lists = [read_pair_list(file, Path(file).name, orientation=order) for file in files]
+        if len({bool(own.negatives) for own in lists}) > 1:
+            raise InputError(
+                "Some test files have rows labelled 0 and some do not. Give all, or none, negatives."
+            )
+        numbers = _numbers(lists, dataset)
+        if unnumbered := [side for side in numbers if not numbering.names[side]]:
+            noun = dataset.sides[SIDES.index(unnumbered[0])]
+            raise InputError(f"The test files number each {noun}, but the pairs of {dataset.name} name them.")
+        base = self._base(numbers, numbering)
+        names = [
+            {text: _named(text, base, side, dataset, numbering) for text in numbers.get(side, ())}
+            for side in SIDES
+        ]
+
+        def named(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+            return [(names[0].get(mirna, mirna), names[1].get(disease, disease)) for mirna, disease in pairs]
+
+        lists = [replace(own, pairs=named(own.pairs), negatives=named(own.negatives)) for own in lists]
+        for own in lists:
+            _check_overlap(own, dataset)
+        return lists
+
+    def _base(self, numbers: Mapping[Side, set[str]], numbering: Numbering) -> int:
+        """What to take from a number before it is looked up."""
+        if numbering.is_stated or not numbers:
+            if self.index_base is not None:
+                raise InputError(
+                    "given.index_base has no effect: it is for numbers that point into a matrix."
+                )
+            return 0
+        if self.index_base is not None:
+            return self.index_base
+        if any("0" in found for found in numbers.values()):
+            return 0
+        if any(str(len(numbering.names[side])) in found for side, found in numbers.items()):
+            return 1
+        raise InputError(
+            "Cannot tell whether the numbers of the test files start at 0 or at 1. "
+            "Add given.index_base=0 or given.index_base=1."
+        )
+
+
+def _numbers(lists: Sequence[PairList], dataset: Dataset) -> dict[Side, set[str]]:
+    """The sides that the test files give by number, and those numbers."""
+    numbers = {}
+    for place, side in enumerate(SIDES):
+        listed = {pair[place] for own in lists for pair in (*own.pairs, *own.negatives)}
+        are_ids = all(map(str.isdecimal, dataset.names(side)))  # then they are matched as names
+        if all(map(str.isdecimal, listed)) and not are_ids:
+            numbers[side] = listed
+    return numbers
+
+
+def _named(text: str, base: int, side: Side, dataset: Dataset, numbering: Numbering) -> str:
+    names, noun = numbering.names[side], dataset.sides[SIDES.index(side)]
+    if int(text) - base in names:
+        return names[int(text) - base]
+    # A list with no names ends at its highest number, so the test file may go on from there.
+    if numbering.is_stated and int(text) > max(names) and all(map(_NUMBER.fullmatch, names.values())):
+        return text
+    known = f"{min(names) + base} to {max(names) + base}"
+    raise InputError(f"A test file has the {noun} {text}, but {dataset.name} has {known}.")
+
+
+def _check_overlap(pairs: PairList, dataset: Dataset) -> None:
+    rule = rule_of(dataset)
+    for place, side in enumerate(SIDES):
+        if places(dataset, side).keys() & {rule.key(pair[place], side) for pair in pairs.pairs}:
+            return
+    raise InputError(
+        f"{pairs.name} shares no name with {dataset.name}: it has {quoted(pairs.pairs[0])}, "
+        f"where the dataset has {quoted([dataset.mirnas[0], dataset.diseases[0]])}."
+    )
+
+
+def _cells(dataset: Dataset, pairs: Sequence[tuple[str, str]]) -> Mask:
+    """A name stands for its own row or column, or else for the twin with the most pairs."""
+    rule, indices = rule_of(dataset), []
+    for place, side in enumerate(SIDES):
+        by_key, at = places(dataset, side), {name: index for index, name in enumerate(dataset.names(side))}
+        at |= {name: by_key[rule.key(name, side)][0] for name in {pair[place] for pair in pairs} - at.keys()}
+        indices.append([at[pair[place]] for pair in pairs])
+    cells = np.zeros(dataset.shape, bool)
+    cells[indices[0], indices[1]] = True
+    return cells
