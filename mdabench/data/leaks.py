@@ -79,8 +79,8 @@ def _reason(attribute: Attribute, profiles: Matrix) -> str | None:
 def explained(similarity: Matrix, profiles: Matrix) -> float:
     """The share of a similarity's variance that the pairs explain, in the whole or in its detail.
 
-    The detail is what the first fifth of its principal components leave. An honest part that hides a leak in a
-    blend lies mostly in those.
+    The detail is what the first fifth of its principal components leave. An honest part that hides a leak
+    in a blend lies mostly in those.
     """
     size = len(similarity)
     upper = np.triu_indices(size, 1)

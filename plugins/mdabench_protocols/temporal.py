@@ -30,7 +30,8 @@ class Temporal(Protocol):
                 f"pairs between the miRNAs and diseases of {dataset.name}."
             )
         note = (
-            f"{release.name} adds {tested.sum():,} pairs to {dataset.name}. Names not matched: "
+            f"{release.name} adds {tested.sum():,} pairs to {dataset.name}. "
+            f"Not tested: {counted(match.unmatched_pairs, 'pair')}, under names not matched: "
             f"{_some(match.unmatched_mirnas, dataset.sides[0])} "
             f"and {_some(match.unmatched_diseases, dataset.sides[1])}."
         )

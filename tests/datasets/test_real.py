@@ -103,7 +103,9 @@ def test_temporal_tests_a_pair_once_and_only_under_its_own_disease():
     column = dataset.diseases.index("Melanoma")
     listed = {mirna_key(mirna) for mirna, disease in Hmdd2().later_release().pairs if disease == "Melanoma"}
     unknown = set(np.array(dataset.mirnas)[~known_with_twins(dataset)[:, column]])
-    assert set(np.array(dataset.mirnas)[fold.rows[fold.columns == column]]) >= listed & unknown != set()
+    found = set(np.array(dataset.mirnas)[fold.rows[fold.columns == column]])
+    assert found ^ (listed & unknown) <= {"hsa-mir-663", "hsa-mir-663a"}  # one miRNA, renamed
+    assert len(found) > 40
     assert {"Colorectal Neoplasms", "Hepatitis C", "Uterine Cervical Neoplasms"} <= set(tested.index)
 
 

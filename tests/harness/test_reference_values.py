@@ -1,8 +1,10 @@
 """The whole harness on hmdd2, against values from independent float64 code."""
 
+import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
-from helpers import run, table_of
+from helpers import planned, run, table_of
 
 
 @pytest.mark.parametrize(
@@ -21,10 +23,20 @@ from helpers import run, table_of
         ("predictor=rlsmda protocol=kfold", {"warm_auc": 0.864, "warm_ap": 0.217}, 0.002),
         ("predictor=popularity protocol=new_disease", {"local_auc": 0.8353}, 0.003),
         ("predictor=popularity protocol=new_mirna", {"local_auc": 0.8696}, 0.001),
-        ("predictor=dlrmc protocol=temporal", {"global_auc": 0.744, "ap": 0.175, "test_pairs": 7958}, 0.005),
     ],
 )
 def test_reference_values(real_data, tmp_path, overrides, expected, tolerance):
     *_, last = run(tmp_path, "dataset=hmdd2", *overrides.split()).values()
     row = table_of([last]).iloc[0]
     assert {name: row[name] for name in expected} == pytest.approx(expected, abs=tolerance)
+
+
+def test_temporal_agrees_with_scikit_learn(real_data, tmp_path):
+    overrides = "dataset=hmdd2", "predictor=popularity", "protocol=temporal"
+    (job,) = planned(*overrides)
+    (fold,), pairs = job.split.folds, job.spec.dataset.associations
+    scores = np.outer(pairs.sum(axis=1) + 1, pairs.sum(axis=0) + 1)
+    tested, candidates = scores[fold.rows, fold.columns], scores[fold.candidates]
+    expected = roc_auc_score([1] * len(tested) + [0] * len(candidates), [*tested, *candidates])
+    row = table_of([*run(tmp_path, *overrides).values()]).iloc[0]
+    assert (row["global_auc"], row["test_pairs"]) == pytest.approx((expected, 5113))
