@@ -101,7 +101,7 @@ def _check_names(columns: Columns, side: Side, options: FileOptions) -> None:
     cells, heading = samples.get(column, [""]), columns.header[column]
     is_wrong = cues.heads_remarks(heading) or share(cells, cues.is_species) > 0.5
     is_wrong |= side == "disease" and share(cells, cues.is_mirna) > 0.5
-    if share(cells, cues.is_number) > 0.5:
+    if max(share(cells, cues.is_number), share(cells, cues.is_date)) > 0.5:
         beside_names = any(share(samples.get(c, []), cues.is_whole) <= 0.5 for c in columns.of.values())
         is_stated = cues.heads(heading, side) or options.names_file(side) or options.index_base is not None
         is_doubtful = beside_names or all(map(cues.is_date, cells))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from mdabench import Side
 from mdabench.data import tidy
@@ -22,7 +23,9 @@ _OTHER_HEADING = re.compile(
     rf"{_SUFFIX}|(node|entity|col|column|var)[12]|name|id|index|no"
 )
 _LABEL_HEADING = re.compile(r"(is)?(label|y|class|value|known|associat(ion|ed)|interaction|link)s?")
-_REMARK_HEADING = re.compile(r"(pmid|pubmed|year|date|description|title|score|unnamed\d+|level\d)(id)?s?")
+_REMARK_HEADING = re.compile(
+    r"(pmid|pubmed|doi|reference|year|date|description|title|score|unnamed\d+|level\d)(id)?s?"
+)
 _ANIMAL = re.compile(r"m(us)?musculus|r(attus)?norvegicus|mouse|mice|rats?|mmu|rno|zebrafish|daniorerio")
 _WORDS = dict.fromkeys(["true", "t", "yes", "y", "positive", "pos", "known", "associated"], 1.0)
 _WORDS |= dict.fromkeys(["false", "f", "no", "n", "negative", "neg", "unknown", "not associated"], 0.0)
@@ -89,7 +92,7 @@ def heads_remarks(cell: str) -> bool:
 
 def is_date(cell: str) -> bool:
     """A year, or a PubMed id."""
-    return bool(re.fullmatch(r"(19|20)\d\d|\d{7,8}", cell.strip()))
+    return bool(re.fullmatch(r"(19|20)\d\d|\d{7,8}|pmid:? ?\d+", cell.strip().lower()))
 
 
 def is_human(cell: str) -> bool:
@@ -117,5 +120,6 @@ def mirnas_first(first: Sequence[str], second: Sequence[str]) -> bool | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def letters(cell: str) -> str:
     return re.sub(r"[\W_]", "", tidy(cell).lower())

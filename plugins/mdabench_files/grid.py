@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def _parse(table: Table, log: Log) -> Grid:
 
 def _columns(body: Table, header: list[str], log: Log) -> tuple[int | None, list[int]]:
     """The column of row names, if there is one, and the columns of values."""
-    samples, filled = body.samples, (body.cells != "").any()
+    samples, filled = body.samples, body.cells.to_numpy(bool).any(axis=0)
     # A margin holds nothing, or a stray number in the header.
     first, *others = (c for c, cell in enumerate(header) if filled[c] or (cell and not is_number(cell)))
     worded = [column for column, cells in samples.items() if share(cells, _is_value) < 0.5]
@@ -135,6 +136,9 @@ def _real(names: list[str]) -> list[str] | None:
 
 
 def _fill(grid: Grid, cells: NDArray[np.object_], log: Log) -> None:
+    with suppress(ValueError):  # the quick way, if every cell is a plain number
+        grid.values = cells.astype(float)
+        return
     codes, distinct = pd.factorize(cells.ravel())
     values = np.array([*map(number, distinct)], dtype=float)
     if text := [cell for cell in distinct[np.isnan(values)] if not _is_value(cell)]:

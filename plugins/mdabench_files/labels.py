@@ -14,6 +14,7 @@ from mdabench_files.table import Table
 
 _SPECIES_HEADING = re.compile(r"(species|organism|taxon(omy)?|tax)(name|id)?")
 _ID_HEADING = re.compile(r".*((?<!val)id|idx|year|date)s?|index|no|row|pubmed|o?mim|unnamed\d+")
+_DOUBTING_WORDS = {"test", "predicted", "negative", "refuted", "unconfirmed", "unverified", "decoy", "random"}
 _NO_LABELS = "To read every row as a pair, add --label-column none."
 
 
@@ -22,7 +23,7 @@ def human_rows(columns: Columns, log: Log) -> Table:
     body = columns.body
     for column in sorted(body.samples.keys() - columns.of.values()):
         is_headed = _SPECIES_HEADING.fullmatch(cues.letters(columns.header[column]))
-        if is_headed or cues.share(body.samples[column], cues.is_species) > 0.5:
+        if is_headed or cues.share(body.samples[column], cues.is_species) > 0.2:
             species, title = body.cells[column], columns.title(column)
             if human := [*filter(cues.is_human, set(species))]:
                 return body.without(~species.isin(human), f"not marked as human in column {title}", log)
@@ -69,7 +70,7 @@ def _could_be_labels(columns: Columns, column: int) -> bool:
     """Any column of numbers could, unless it is plainly an id, a date or the row's own number."""
     cells, heading = columns.body.cells[column], cues.letters(columns.header[column])
     sample = columns.body.samples[column]
-    if cues.heads_labels(heading) or {*map(cues.letters, sample)} & {"test", "predicted", "negative"}:
+    if cues.heads_labels(heading) or {*map(cues.letters, sample)} & _DOUBTING_WORDS:
         return True
     if cues.share(sample, cues.is_number) < 0.5:
         return set(sample) == {"+", "-"}

@@ -1,5 +1,6 @@
 """Files of names, and files of aliases."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from mdabench_files import cues
 from mdabench_files.files import read_table
 from mdabench_files.log import Log
 from mdabench_files.table import Table
+
+_ID = re.compile(r"[A-Za-z]+:?[A-Z]?\d+")
 
 
 @dataclass
@@ -25,11 +28,10 @@ def read_names(path: str | Path, log: Log) -> NameList:
         raise table.error("this is a matrix of numbers, not a list of names.")
     if len(table.cells) == 1:
         table = Table.of(table.source, enumerate(([cell] for cell in table.cells.iloc[0]), 1))
-    elif table.separator == " " and (table.cells[0][1:] == "").any():  # some names start with a number
-        table = table.holding((table.cells[0] + " " + table.cells[1]).str.lstrip().to_frame())
     samples, cells = table.lower_half.samples, table.cells
     numbered = [column for column in samples if cues.share(samples[column], cues.is_whole) > 0.5]
     worded = [column for column in samples if column not in numbered]
+    worded = [c for c in worded if not all(map(_ID.fullmatch, samples[c]))] or worded
     column = max(worded, key=lambda c: cues.share(table.samples[c], cues.is_name), default=None)
     column = numbered.pop() if column is None else column
     top, *rest = cells[column]

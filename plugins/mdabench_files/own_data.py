@@ -67,18 +67,11 @@ def _sides(options: FileOptions) -> tuple[str, str]:
 
 
 def _refuse_idle_flags(options: FileOptions) -> None:
-    any_file = options.mirna_similarity or options.disease_similarity
-    flags = [
-        (f"{side}-similarity-names", options.similarity_names_file(side), options.similarity_file(side))
-        for side in SIDES
-    ]
-    for flag, value, file in [
-        *flags,
-        ("nan-as-zero", options.nan_as_zero, any_file),
-        ("symmetrize", options.symmetrize, any_file),
-    ]:
-        if value and not file:
-            raise InputError(f"--{flag} has no effect: it describes a similarity, and none is given.")
+    idle = [f"{side}_similarity_names" for side in SIDES if not options.similarity_file(side)]
+    idle += ["nan_as_zero", "symmetrize"] if len(idle) == 2 else []
+    for name in idle:
+        if getattr(options, name):
+            raise InputError(f"--{name.replace('_', '-')} has no effect: no similarity is given for it.")
 
 
 def _matrix(listing: Listing, targets: Mapping[Side, Indices], log: Log) -> Matrix:

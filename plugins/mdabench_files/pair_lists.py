@@ -62,10 +62,10 @@ def _are_prose(body: Table, mirna: int, disease: int) -> Mask:
     mirnas, diseases, filled = body.cells[mirna], body.cells[disease], (body.cells != "").sum(axis=1)
     odd = [cell for cell in set(mirnas) if not precursor(cell) and len(names_in(cell, "mirna")) == 1]
     prose = [cell for cell in odd if len(cell.split()) > (3 if cues.is_mirna(cell.partition(" ")[0]) else 1)]
-    is_number = diseases.isin([*filter(cues.is_number, set(diseases))])
-    is_unlike = (filled < filled.median()) | mirnas.str.endswith(".") | (is_number & (is_number.mean() < 0.5))
+    is_date = diseases.isin([*filter(cues.is_date, set(diseases))])
+    is_unlike = (filled < filled.median()) | mirnas.str.endswith(".")
     is_word = mirnas.isin([cell for cell in odd if not cues.is_mirna(cell)])
-    return np.asarray(mirnas.isin(prose) | (is_word & is_unlike))
+    return np.asarray(mirnas.isin(prose) | (is_word & is_unlike) | (is_date & (is_date.mean() < 0.5)))
 
 
 def _check_width(columns: Columns) -> None:

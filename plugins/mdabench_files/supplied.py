@@ -77,26 +77,20 @@ def _scored_pairs(table: Table, nan_as_zero: bool, log: Log) -> Grid | None:
         raise table.error("a similarity needs a matrix of numbers, or rows of two names and a score.")
     (column,) = samples.keys() - ends
     rows = table.cells.loc[table.cells[column].map(is_number).idxmax() :]
-    scores = rows[column].map(lambda cell: np.nan if is_missing(cell) else number(cell)).to_numpy(float)
-    bad = ~np.isfinite(scores) & ~(rows[column].map(is_missing).to_numpy() & nan_as_zero)
-    if (
-        bad := bad
-        | (scores < -_ROUNDING)
-        | (scores > 1 + _ROUNDING)
-        | (rows[ends] == "").any(axis=1).to_numpy()
-    ).any():
-        problem = (
-            "expected two names and a score from 0 to 1. To read a missing score as 0, add --nan-as-zero."
-        )
-        raise table.error(problem, rows.index[bad][0])
+    scores = rows[column].map(number).to_numpy(float)
+    scores = np.where(rows[column].map(is_missing) & nan_as_zero, 0, scores)
+    in_range = (scores >= -_ROUNDING) & (scores <= 1 + _ROUNDING)
+    if len(bad := rows.index[~in_range | (rows[ends] == "").any(axis=1)]):
+        advice = "To read a missing score as 0, add --nan-as-zero."
+        raise table.error(f"expected two names and a score from 0 to 1. {advice}", bad[0])
     listed = rows[ends].to_numpy()
     distinct = sorted(set(listed.ravel()), key=lambda name: (number(name) or 0, name))
     check_size(len(distinct), len(distinct))
     first, second = (pd.Index(distinct).get_indexer(pd.Index(names)) for names in listed.T)
     values = np.eye(len(distinct))
     # A pair that is listed one way only stands for both.
-    values[second, first] = values[first, second] = np.nan_to_num(scores)
-    if (clash := np.abs(values[first, second] - np.nan_to_num(scores)) > _ROUNDING).any():
+    values[second, first] = values[first, second] = scores
+    if (clash := np.abs(values[first, second] - scores) > _ROUNDING).any():
         raise table.error("this pair is listed again, with another score.", rows.index[clash][0])
     lines = np.zeros(len(distinct), int)
     lines[second], lines[first] = rows.index, rows.index

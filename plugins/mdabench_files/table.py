@@ -69,8 +69,9 @@ class Table:
 
     @cached_property
     def samples(self) -> dict[int, list[str]]:
-        """Column -> its filled cells in a few hundred rows from all over the table, if it has any."""
-        columns = self.cells.to_numpy()[:: len(self.cells) // 200 + 1].T.tolist()
+        """Column -> its filled cells in some rows from all over the table, if it has any."""
+        rows = 200 if self.cells.shape[1] < 100 else 30
+        columns = self.cells.to_numpy()[:: len(self.cells) // rows + 1].T.tolist()
         return {column: [*filter(None, cells)] for column, cells in enumerate(columns) if any(cells)}
 
 

@@ -32,7 +32,7 @@ def read_text(source: str, data: bytes, names_only: bool) -> Table:
         source, sum(len(line.split()) for line in io.StringIO(text)) if is_spaced else text.count(separator)
     )
     if names_only and not _is_name_table(sample, separator):
-        return Table.of(source, enumerate(map(_number_and_name, text.split("\n")), 1), " ")
+        return Table.of(source, enumerate(_split_names(text.split("\n")), 1), " ")
     rows = _split_at_spaces(source, text, sample) if is_spaced else _split(source, text, separator)
     rows = [(line, row) for line, row in rows if any(row)]
     if _lacks_corner([row for _, row in rows]):
@@ -124,7 +124,9 @@ def _is_name_table(lines: list[str], separator: str) -> bool:
     return all(re.search(r",(?! )", line) and ", " not in _QUOTED.sub("", line) for line in lines)
 
 
-def _number_and_name(line: str) -> list[str]:
-    """The number is "" if the line has none."""
-    number, name = parts.groups() if (parts := _NUMBERED.fullmatch(line)) else ("", line)
-    return [number, name.strip()[1:-1] if _QUOTED.fullmatch(name.strip()) else name]
+def _split_names(lines: list[str]) -> list[list[str]]:
+    """A number and a name for each line. Unless all below the first have one, a number is part of a name."""
+    are_numbered = all(map(_NUMBERED.fullmatch, [line for line in lines if line.strip()][1:]))
+    found = (_NUMBERED.fullmatch(line) if are_numbered else None for line in lines)
+    rows = (parts.groups() if parts else ("", line) for parts, line in zip(found, lines, strict=True))
+    return [[number, re.sub(r'^\s*"([^"]*)"\s*$', r"\1", name)] for number, name in rows]
