@@ -24,7 +24,7 @@ from mdabench.data import known_with_twins
 from mdabench.report.csv_text import csv_bytes
 from mdabench.run.dependencies import Inspector, Observed
 from mdabench.run.fit import checked_scores
-from mdabench.run.inputs import with_inputs
+from mdabench.run.inputs import unread_features, with_inputs
 from mdabench.run.originals import paths_in
 from mdabench.run.outputs import CANDIDATES
 from mdabench.run.preflight import preflight
