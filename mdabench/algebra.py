@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mdabench.core.arrays import Indices, Matrix, Vector
+from mdabench.core.arrays import Indices, Mask, Matrix, Vector
+from mdabench.core.errors import unknown_name
+
+INTEGRATION_RULES = "mask", "nonzero", "average", "nonzero_average", "none"
 
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> Matrix:
@@ -77,3 +80,77 @@ def nearest(similarity: Matrix, count: int) -> Indices:
     distance = -similarity
     np.fill_diagonal(distance, np.inf)
     return np.argsort(distance, axis=1, kind="stable")[:, : min(count, len(similarity) - 1)]
+
+
+def kth_largest(matrix: Matrix, k: int) -> Vector:
+    """The k-th largest entry of each row, or the smallest if the row is shorter."""
+    place = max(matrix.shape[1] - k, 0)
+    return np.partition(matrix, place, axis=1)[:, place]
+
+
+def largest(matrix: Matrix, k: int) -> Mask:
+    """The k largest entries of each row, without sorting it. A tie goes to the lower index."""
+    threshold = kth_largest(matrix, k)[:, None]
+    chosen: Mask = matrix > threshold
+    places_left = k - chosen.sum(axis=1)
+    tied = np.flatnonzero(matrix == threshold)
+    rows = tied // matrix.shape[1]
+    place_in_row = np.arange(len(tied)) - np.searchsorted(rows, np.arange(len(matrix)))[rows]
+    chosen.flat[tied[place_in_row < places_left[rows]]] = True
+    return chosen
+
+
+def nearest_only(similarity: Matrix, k: int) -> Matrix:
+    """Each node's similarity to the k others most similar to it, and zero elsewhere."""
+    others = without_diagonal(similarity)
+    others *= largest(others, k)
+    return others
+
+
+def bipartite(pairs: Matrix) -> Matrix:
+    """[[0, A], [A^T, 0]]: the graph of the pairs, with the miRNAs before the diseases."""
+    mirnas, diseases = pairs.shape
+    return np.block([[np.zeros((mirnas, mirnas)), pairs], [pairs.T, np.zeros((diseases, diseases))]])
+
+
+def distinct_rows(rows: Matrix) -> tuple[Matrix, Indices]:
+    """Each row once, in the order of first appearance, and every row's place among those."""
+    seen: dict[bytes, int] = {}
+    places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows], np.intp)
+    return rows[np.unique(places, return_index=True)[1]], places
+
+
+def squared_distances(rows: Matrix) -> Matrix:
+    """The squared Euclidean distance between every two rows. Equal rows tie exactly."""
+    distinct, places = distinct_rows(rows)
+    products = distinct @ distinct.T
+    lengths = products.diagonal()
+    distances: Matrix = np.maximum(lengths[:, None] + lengths - 2 * products, 0)
+    return distances[np.ix_(places, places)]
+
+
+def with_nearest(rows: Matrix, count: int) -> Mask:
+    """For each row, the `count` rows nearest to it in Euclidean distance, itself included."""
+    closeness = -squared_distances(rows)
+    np.fill_diagonal(closeness, 1)
+    return largest(closeness, count)
+
+
+def covered_pairs(similarity: Matrix) -> Mask:
+    """Where both nodes have a non-zero similarity to some other node."""
+    covered = without_diagonal(similarity).any(axis=1)
+    return np.outer(covered, covered)
+
+
+def integrate(similarity: Matrix, kernel: Matrix, rule: str) -> Matrix:
+    """A similarity whose gaps a kernel fills, by one of `INTEGRATION_RULES`.
+
+    The gaps are the zeros under the two "nonzero" rules, and otherwise all but `covered_pairs`.
+    Outside them, the two "average" rules take the mean of both.
+    """
+    if rule not in INTEGRATION_RULES:
+        raise unknown_name("integration rule", rule, INTEGRATION_RULES)
+    if rule == "none":
+        return similarity
+    is_given = similarity != 0 if rule.startswith("nonzero") else covered_pairs(similarity)
+    return np.where(is_given, (similarity + kernel) / 2 if rule.endswith("average") else similarity, kernel)

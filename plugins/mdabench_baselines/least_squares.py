@@ -1,4 +1,4 @@
-"""What RLSMDA and its leave-one-out shortcut share."""
+"""Regularised least squares, for RLSMDA, its leave-one-out shortcut and EASE."""
 
 import numpy as np
 import scipy

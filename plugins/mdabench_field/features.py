@@ -3,9 +3,8 @@
 import numpy as np
 
 from mdabench import Matrix
-from mdabench.algebra import divide, without_diagonal
+from mdabench.algebra import divide, nearest_only, without_diagonal
 from mdabench_field.centrality import centralities
-from mdabench_field.neighbours import nearest_only
 
 
 def statistics(profiles: Matrix, similarity: Matrix, bins: int) -> Matrix:

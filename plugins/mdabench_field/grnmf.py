@@ -6,8 +6,7 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Predictor, Scores, Training, parameter
-from mdabench.algebra import divide, nearest
-from mdabench_field.neighbours import nearest_only
+from mdabench.algebra import divide, nearest, nearest_only
 
 
 @dataclass

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import scipy
 
 from mdabench import Matrix, Predictor, Published, Scores, Training, parameter
-from mdabench.algebra import divide, without_diagonal
-from mdabench_field.neighbours import nearest_only
+from mdabench.algebra import divide, nearest_only, without_diagonal
 
 
 @dataclass

@@ -15,10 +15,9 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Published, Scores, Training, parameter
-from mdabench.algebra import divide, laplacian, max_over_partners
+from mdabench.algebra import divide, laplacian, max_over_partners, nearest_only
 from mdabench_field.features import graph_features, statistics
 from mdabench_field.integration import IntegratedPredictor
-from mdabench_field.neighbours import nearest_only
 
 MAX_ROUNDS = 100
 

@@ -7,8 +7,7 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Side, Similarity, Training, parameter
-from mdabench.algebra import divide, normalise_columns
-from mdabench_field.neighbours import kth_largest, largest
+from mdabench.algebra import divide, kth_largest, largest, normalise_columns
 
 JIANG_2018 = "Jiang et al., Front Genet 2018;9:618, doi:10.3389/fgene.2018.00618"
 

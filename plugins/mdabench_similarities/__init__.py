@@ -5,7 +5,7 @@ from mdabench_similarities.functional import Functional
 from mdabench_similarities.integrated import Integrated
 from mdabench_similarities.mirbase import Family, Sequence
 from mdabench_similarities.profiles import Gip, Hamming
-from mdabench_similarities.semantic import Semantic, Semantic2
+from mdabench_similarities.semantic import Semantic, Semantic2, SemanticMean
 from mdabench_similarities.stored import DiseaseFunction, Misim2010, Supplied
 
 
@@ -15,6 +15,7 @@ def mdabench_similarities() -> list[type]:
         Functional,
         Semantic,
         Semantic2,
+        SemanticMean,
         Gip,
         Hamming,
         Integrated,

@@ -75,6 +75,22 @@ class Semantic2(_FromTree):
         return rarity
 
 
+@dataclass
+class SemanticMean(Similarity):
+    """The mean of semantic models 1 and 2."""
+
+    citation = "Chen et al., Bioinformatics 2018;34:4256, doi:10.1093/bioinformatics/bty503"
+    uses_associations = False
+    sides = ("disease",)
+
+    def compute(self, train: Training, side: Side) -> Matrix:
+        first = train.similarity("semantic", side)
+        if not train.has_similarity("semantic2", side):  # the dataset brings model 1, but no tree
+            train.warn("no semantic model 2")
+            return first
+        return (first + train.similarity("semantic2", side)) / 2
+
+
 def _ancestries(
     train: Training, tree_numbers: Sequence[Sequence[str] | None]
 ) -> tuple[Indices, Indices, Indices]:

@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from mdabench.algebra import max_over_partners, walk
+from mdabench.algebra import largest, max_over_partners, walk
 from mdabench_field import Ncpmda
 from mdabench_field.centrality import centralities
 from mdabench_field.features import graph_features, statistics
-from mdabench_field.neighbours import largest
 
 
 def test_integration_rules(train, integrated):
