@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mdabench.core.arrays import SIDES, Indices, Mask, Matrix, Scores, Side, Vector
-from mdabench.core.attribute import Attribute
+from mdabench.core.attribute import Attribute, Deferred
 from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.errors import InputError, MissingInformation, PluginError
 from mdabench.core.hooks import hookimpl
@@ -32,6 +32,7 @@ __all__ = [
     "Attribute",
     "Dataset",
     "DatasetLoader",
+    "Deferred",
     "Fold",
     "Indices",
     "InputError",

@@ -136,6 +136,14 @@ def with_nearest(rows: Matrix, count: int) -> Mask:
     return largest(closeness, count)
 
 
+def jaccard(sets: Any) -> Matrix:
+    """For every two rows of a 0/1 matrix, dense or sparse: the ones in both / the ones in either."""
+    shared = sets @ sets.T
+    shared = shared.toarray() if hasattr(shared, "toarray") else shared
+    sizes = shared.diagonal()
+    return divide(shared, sizes[:, None] + sizes - shared)
+
+
 def covered_pairs(similarity: Matrix) -> Mask:
     """Where both nodes have a non-zero similarity to some other node."""
     covered = without_diagonal(similarity).any(axis=1)

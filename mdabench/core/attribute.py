@@ -1,8 +1,9 @@
 """Attributes: all that is known besides the pairs, each with where it came from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -15,6 +16,29 @@ Origin: TypeAlias = Literal["independent", "declared", "unverified", "suspected"
 
 
 @dataclass(frozen=True, eq=False)
+class Deferred:
+    """Values of an `Attribute` that load when they are first read, in each process that reads them.
+
+    Args:
+        load: Returns the values. It is pickled for the workers.
+        version: Stands for the values in fingerprints, so it must change whenever they would.
+    """
+
+    load: Callable[[], Any]
+    version: str
+    held: list[Any] = field(default_factory=list, init=False, repr=False)
+    """The values, once they are loaded."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.load, self.version)
+
+    def get(self) -> Any:
+        if not self.held:
+            self.held.append(self.load())
+        return self.held[0]
+
+
+@dataclass(frozen=True, eq=False)
 class Attribute:
     """Side information, with its origin.
 
@@ -22,20 +46,25 @@ class Attribute:
         values: For a side, a row for each name: an array, a sparse matrix, a list of texts, or a dict,
             Series or DataFrame by name. A square array is a matrix between the names. For pairs, a
             DataFrame with the columns `row` and `column`, and `time` if the rows are dated.
+            A side's values may be `Deferred`.
         axis: "mirna", "disease" or "pair".
         origin: "independent" of the pairs, computed "from_pairs" of the dataset, or "unverified".
             A user's file is "declared" under `--independent`, and "suspected" if it looks computed
             from pairs.
+        date: Of the latest knowledge in it, such as "2015-05". It is for readers, and hides nothing.
     """
 
     values: Any
     axis: Axis
     origin: Origin = "unverified"
+    date: str = ""
 
     def __post_init__(self) -> None:
         for word, value, allowed in ("axis", self.axis, Axis), ("origin", self.origin, Origin):
             if value not in get_args(allowed):
                 raise unknown_name(word, str(value), get_args(allowed))
+        if isinstance(self.values, Deferred) and self.axis == "pair":
+            raise InputError("Rows about pairs cannot be Deferred: each fold must hide its own.")
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -44,6 +73,9 @@ class Attribute:
 
     def aligned(self, mirnas: Sequence[str], diseases: Sequence[str]) -> "Attribute":
         """A frozen copy in the order of these names. The other methods take this form for granted."""
+        if isinstance(self.values, Deferred):
+            load = partial(_aligned_values, self, mirnas, diseases)
+            return replace(self, values=Deferred(load, self.values.version))
         if self.axis == "pair":
             return replace(self, values=_pair_table(self.values, len(mirnas), len(diseases)))
         names = mirnas if self.axis == "mirna" else diseases
@@ -53,8 +85,14 @@ class Attribute:
             raise InputError(f"it has {count} rows, but there are {len(names)} {self.axis} names.")
         return replace(self, values=rows)
 
+    def loaded(self) -> "Attribute":
+        """With its values in place of a `Deferred`."""
+        return replace(self, values=self.values.get()) if isinstance(self.values, Deferred) else self
+
     def read(self) -> Any:
         """The values for a plugin. What cannot be frozen is copied: a fold could leave its pairs in it."""
+        if isinstance(self.values, Deferred):
+            return self.loaded().read()
         if isinstance(self.values, tuple | np.ndarray):
             return self.values
         values = self.values.copy()
@@ -65,7 +103,9 @@ class Attribute:
     @property
     def fingerprint(self) -> str:
         values = self.values
-        if self.axis == "pair":
+        if isinstance(values, Deferred):
+            parts: list[Any] = ["deferred", values.version]
+        elif self.axis == "pair":
             parts = [list(values), values.to_numpy(object).tolist()]
         elif isinstance(values, tuple | np.ndarray):
             parts = [values]
@@ -76,6 +116,9 @@ class Attribute:
     def take(self, rows: Indices, columns: Indices) -> "Attribute":
         """For a dataset of only these rows and columns, in this order."""
         values = self.values
+        if isinstance(values, Deferred):
+            load = partial(_taken_values, self, rows, columns)
+            return replace(self, values=Deferred(load, digest(values.version, rows, columns)))
         if self.axis == "pair":
             values = values[values["row"].isin(rows) & values["column"].isin(columns)].copy()
             for name, kept in ("row", rows), ("column", columns):
@@ -97,6 +140,18 @@ class Attribute:
         if cut is not None:
             kept &= table["time"].to_numpy(float) <= cut if "time" in table else False
         return replace(self, values=table[kept].reset_index(drop=True))
+
+
+def _aligned_values(attribute: Attribute, mirnas: Sequence[str], diseases: Sequence[str]) -> Any:
+    loaded = attribute.loaded()
+    try:
+        return loaded.aligned(mirnas, diseases).values
+    except InputError as error:
+        raise InputError(f"A deferred attribute does not fit: {error}") from None
+
+
+def _taken_values(attribute: Attribute, rows: Indices, columns: Indices) -> Any:
+    return attribute.loaded().take(rows, columns).values
 
 
 def _in_order(values: Any, names: Sequence[str]) -> Any:

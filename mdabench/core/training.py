@@ -13,7 +13,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 import numpy as np
 
 from mdabench.core.arrays import SIDES, Indices, Matrix, Side, Vector, digest, frozen
-from mdabench.core.attribute import Attribute
+from mdabench.core.attribute import Attribute, Deferred
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, MissingInformation, PluginError, plugin_code, unknown_name
 from mdabench.core.parameters import Option
@@ -109,7 +109,10 @@ class Shared:
 
     def checksums(self) -> dict[Hashable, int]:
         """Of the arrays: compiled code can write to one that NumPy calls read-only."""
-        values: dict[Hashable, Any] = {name: own.values for name, own in self.attributes.items()}
+        values: dict[Hashable, Any] = {
+            name: tuple(own.values.held) if isinstance(own.values, Deferred) else own.values
+            for name, own in self.attributes.items()
+        }
         for key, cached in self.cache.items():
             values[key, cached.seed] = cached.matrix
             values |= {(key, cached.seed, step): result for step, result in cached.derived.items()}

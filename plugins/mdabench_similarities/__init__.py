@@ -2,6 +2,7 @@
 
 from mdabench import hookimpl
 from mdabench_similarities.functional import Functional
+from mdabench_similarities.genes import Cluster, DiseaseGenes, TargetGenes
 from mdabench_similarities.integrated import Integrated
 from mdabench_similarities.mirbase import Family, Sequence
 from mdabench_similarities.profiles import Gip, Hamming
@@ -21,6 +22,9 @@ def mdabench_similarities() -> list[type]:
         Integrated,
         Sequence,  # before Family: under new_mirna, the first that the data can serve is the default
         Family,
+        Cluster,
+        TargetGenes,
+        DiseaseGenes,
         Misim2010,
         DiseaseFunction,
         Supplied,
