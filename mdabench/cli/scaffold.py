@@ -14,17 +14,19 @@ from mdabench.core.registry import KINDS
 
 # Hydra reads these as values, or as settings of its own.
 _RESERVED = ("true", "false", "null", "inf", "nan", "hydra", "defaults", *KEYS, *OWN_COLUMNS)
+TEMPLATES = {**{kind: kind for kind in KINDS}, "network": "predictor"}
+"""What `--kind` takes -> the kind of plugin that it writes."""
 
 
 def new_package(name: str, kind: str = "predictor", parent: Path = Path()) -> tuple[Path, str]:
     """Write the package into a new folder `parent / name`. Return that folder and the plugin's name."""
-    if kind not in KINDS:
-        raise unknown_name("kind", kind, KINDS)
+    if kind not in TEMPLATES:
+        raise unknown_name("kind", kind, TEMPLATES)
     plugin = _plugin_name(name)
     package = f"mdabench_{plugin}"
     values = {
         "kind": kind,
-        "hook": KINDS[kind].plural,
+        "hook": KINDS[TEMPLATES[kind]].plural,
         "compare": compare_command(kind, plugin),
         "name": plugin,
         "package": package,
@@ -43,6 +45,9 @@ def new_package(name: str, kind: str = "predictor", parent: Path = Path()) -> tu
         f"src/{package}/{kind}.py": f"{kind}.py",
         f"tests/test_{plugin}.py": "test.py",
     }
+    if kind == "network":
+        files[f"src/{package}/model.py"] = "model.py"
+        files[f"tests/test_{plugin}.py"] = "test_network.py"
     folder = parent / name
     try:
         folder.mkdir(parents=True)
@@ -57,7 +62,7 @@ def new_package(name: str, kind: str = "predictor", parent: Path = Path()) -> tu
 
 
 def compare_command(kind: str, name: str) -> str:
-    choice = f"{'rank_by' if kind == 'metric' else kind}={name}"
+    choice = f"{'rank_by' if kind == 'metric' else TEMPLATES[kind]}={name}"
     return f"mdabench compare {choice}" + ("" if kind == "protocol" else " protocol=kfold")
 
 

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from helpers import cli
-from mdabench import InputError
+from mdabench import InputError, load_dataset
 from mdabench.cli.main import main
 from mdabench.cli.scaffold import new_package
 
@@ -55,6 +56,23 @@ def test_its_tests_pass_as_generated(name, made):
     assert " passed" in summary
     project = tomllib.loads((made / name / "pyproject.toml").read_text())
     assert project["project"]["dependencies"] == ["numpy"]  # pip must not look for mdabench
+
+
+def test_a_new_network_passes_its_tests_and_reads_a_feature_table(tmp_path):
+    pytest.importorskip("torch")
+    assert main(["new", "my_gnn", "--kind", "network", "--out", str(tmp_path)]) == 0
+    env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    assert " passed" in python("pytest", "-q", cwd=tmp_path / "my_gnn", env=env)
+
+    names = list(load_dataset("demo").mirnas)
+    table = pd.DataFrame(np.random.default_rng(0).random((len(names), 3)), names, ["a", "b", "c"])
+    table.to_csv(tmp_path / "table.csv", index_label="mirna")
+    arguments = "predictor=my_gnn", "protocol=kfold", "--mirna-features", "table.csv", "--jobs", 1
+    done = cli("compare", *arguments, cwd=tmp_path, env=install(tmp_path / "site", tmp_path / "my_gnn"))
+    assert done.returncode == 0, done.stderr
+    own = pd.read_csv(tmp_path / "results" / "leaderboard.csv").set_index("predictor").loc["my_gnn"]
+    assert own["inputs"] == "unverified"  # it read the table
+    assert own["warm_auc"] > 0.6
 
 
 def test_new_install_audit_compare(made, tmp_path):
