@@ -13,11 +13,15 @@ class Ials(Predictor):
 
     rank: int = parameter(16, at_least=1)
     confidence: float = parameter(4.0, "a known pair weighs 1 + confidence, an unknown one 1", at_least=0)
-    ridge: float = parameter(10.0, "lambda, the penalty on the size of the factors", above=0)
+    ridge: float = parameter(20.0, "lambda, the penalty on the size of the factors", above=0)
     iterations: int = parameter(15, "rounds; there is no convergence test", at_least=1)
 
     citation = "Hu, Koren and Volinsky, ICDM 2008:263"
-    search_space = {"ridge": (3.0, 10.0, 30.0, 60.0), "rank": (4, 16)}
+    search_space = {"ridge": (5.0, 10.0, 20.0, 40.0), "rank": (4, 16)}
+    tuned_on = ("hmdd2",)
+    reconstruction = (
+        "The objective was not checked against the paper, and the parameter values are our choice."
+    )
 
     def score(self, train: Training) -> Scores:
         known = train.associations

@@ -28,7 +28,7 @@ class RLSMDA(Predictor):
         Published(0.8059, "pooled_auc", "jiang2010", source=f"{_IN_LSGSP}, Figure 4"),
     )
     search_space = {"eta": (0.3, 1.0, 3.0, 10.0, 30.0), "weight": (0.1, 0.5, 0.9)}
-    reconstruction = "The formula and eta = 1 were not checked against the paper."
+    reconstruction = "The formula and weight are those of a sibling method's code; eta = 1 is unconfirmed."
 
     def score(self, train: Training) -> Scores:
         pairs = train.associations

@@ -1,5 +1,7 @@
 """AGAEMD: graph attention on three quarters of the training pairs learns to find the other quarter."""
 
+# mypy: allow-subclassing-any
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Attention along the edges of an undirected graph, with no vector ever stored for an edge."""
 
+# mypy: allow-subclassing-any
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """HGCLAMIR: convolutions on two hypergraphs a side, a contrast between the two, and attention to mix them."""
 
+# mypy: allow-subclassing-any
+
 import numpy as np
 import torch
 from sklearn.cluster import KMeans

@@ -1,5 +1,7 @@
 """Layers and graphs that several networks share."""
 
+# mypy: allow-subclassing-any
+
 from itertools import pairwise
 
 import numpy as np

@@ -1,5 +1,7 @@
 """MAMFGAT: graph attention on two similarity graphs and on the graph of pairs, which it contrasts."""
 
+# mypy: allow-subclassing-any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import elu, elu_, leaky_relu, softplus

@@ -1,5 +1,7 @@
 """MINIMDA: convolutions that mix the first four powers of two similarity graphs and of the graph of pairs."""
 
+# mypy: allow-subclassing-any
+
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -1,5 +1,7 @@
 """MMGCN: graph convolutions on two similarities a side, whose four outputs a learned gate weighs."""
 
+# mypy: allow-subclassing-any
+
 from collections.abc import Sequence
 
 import torch

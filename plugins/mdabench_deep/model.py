@@ -1,5 +1,7 @@
 """What a `Network` trains. This module imports PyTorch."""
 
+# mypy: allow-subclassing-any
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """NIMCGCN: on each side, fixed random features pass through two graph convolutions and three dense layers."""
 
+# mypy: allow-subclassing-any
+
 import torch
 from torch import Tensor, nn
 

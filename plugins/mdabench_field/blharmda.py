@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Matrix, Scores, Side, Training, parameter
-from mdabench.algebra import divide, with_nearest
+from mdabench.algebra import divide, jaccard, with_nearest
 from mdabench_field.integration import IntegratedPredictor
 
 
@@ -29,11 +29,10 @@ class Blharmda(IntegratedPredictor):
     def _side(self, train: Training, side: Side) -> tuple[Matrix, Matrix]:
         """The local model's scores, and the weighted mean profile that serves in empty rows and columns."""
         profiles, similarity = train.profiles(side), self.integrated(train, side)
-        shared, degrees = profiles @ profiles.T, profiles.sum(axis=1)
-        jaccard = divide(shared, degrees[:, None] + degrees - shared)
-        near = with_nearest(np.hstack([similarity, jaccard]), self.neighbours).astype(float)
+        overlap = jaccard(profiles)
+        near = with_nearest(np.hstack([similarity, overlap]), self.neighbours).astype(float)
         corrected = _weighted_means(near.T, profiles)  # every node chooses itself, so none is left out
-        return _weighted_means(near, corrected), _weighted_means(similarity + jaccard, profiles)
+        return _weighted_means(near, corrected), _weighted_means(similarity + overlap, profiles)
 
 
 def _weighted_means(weights: Matrix, rows: Matrix) -> Matrix:

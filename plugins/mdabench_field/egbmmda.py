@@ -1,12 +1,12 @@
-"""EGBMMDA: boosted regression trees on features of the miRNA, the disease and the pair."""
+"""EGBMMDA: boosted trees on features of the miRNA, the disease and the pair."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from mdabench import Indices, Matrix, Published, Scores, Side, Training, parameter
-from mdabench.algebra import divide
+from mdabench.algebra import bipartite
 from mdabench_field.centrality import centralities
 from mdabench_field.features import graph_features, similarity_graph, statistics
 from mdabench_field.integration import IntegratedPredictor
@@ -34,23 +34,23 @@ class Egbmmda(IntegratedPredictor):
     )
     search_space = {"trees": (25, 100), "depth": (3, 6), "rank": (5, 20)}
     reconstruction = (
-        "The list of features was not checked against the paper, and the negative pairs, the number "
-        "of trees and the feature sizes are our choice; the trees are scikit-learn's, not XGBoost's."
+        "The features, negatives and depth follow an adapted copy of its script and a sibling method's code. "
+        "The number of trees and the rate are our choice; the trees are scikit-learn's, not XGBoost's."
     )
 
     def score(self, train: Training) -> Scores:
-        from sklearn.ensemble import HistGradientBoostingRegressor
+        from sklearn.ensemble import HistGradientBoostingClassifier
 
         known = train.associations
         positives, zeros = np.flatnonzero(known), np.flatnonzero(known == 0)
-        if not len(positives):
+        if not (len(positives) and len(zeros)):
             return np.zeros(known.shape)
         # Hidden pairs are among the zeros: keeping them out of the draw would give them away.
         negatives = train.rng.choice(zeros, min(len(positives), len(zeros)), replace=False)
         examples = np.concatenate([positives, negatives])
 
         features = self.features(train)
-        model = HistGradientBoostingRegressor(
+        model = HistGradientBoostingClassifier(
             max_iter=self.trees,
             max_depth=self.depth,
             learning_rate=self.learning_rate,
@@ -62,27 +62,26 @@ class Egbmmda(IntegratedPredictor):
             random_state=train.rng.integers(2**31),
         ).fit(features.of(examples), known.flat[examples])
         batches = np.array_split(np.arange(known.size), known.size // PAIRS_AT_ONCE + 1)
-        return np.concatenate([model.predict(features.of(cells)) for cells in batches]).reshape(known.shape)
+        logits = [model.decision_function(features.of(cells)) for cells in batches]
+        return np.concatenate(logits).reshape(known.shape)
 
     def features(self, train: Training) -> "PairFeatures":
         known = train.associations
-        n, m = known.shape
-        bipartite = centralities(np.block([[np.zeros((n, n)), known], [known.T, np.zeros((m, m))]]))
+        mirna_places, disease_places = np.split(centralities(bipartite(known)), [len(known)])
         mirna_factors, disease_factors = _factors(known, self.rank)
         mirnas, mirna_votes = self._describe(train, "mirna")
         diseases, disease_votes = self._describe(train, "disease")
         return PairFeatures(
-            np.hstack([mirnas, mirna_factors, bipartite[:n]]),
-            np.hstack([diseases, disease_factors, bipartite[n:]]),
+            np.hstack([mirnas, mirna_factors, mirna_places]),
+            np.hstack([diseases, disease_factors, disease_places]),
             np.column_stack([mirna_votes.ravel(), disease_votes.T.ravel()]),
         )
 
     def _describe(self, train: Training, side: Side) -> tuple[Matrix, Matrix]:
-        """Each node's features, and the mean profile of its neighbours in the similarity graph."""
+        """Each node's features, and how many of its neighbours in the similarity graph have each partner."""
         similarity, profiles = self.integrated(train, side), train.profiles(side)
         own, graph = statistics(profiles, similarity, self.bins), similarity_graph(similarity)
-        votes = divide(graph @ profiles, graph.sum(axis=1, keepdims=True))
-        return np.hstack([own, graph_features(similarity, own, self.neighbours)]), votes
+        return np.hstack([own, graph_features(similarity, own, self.neighbours)]), graph @ profiles
 
 
 @dataclass
@@ -99,11 +98,13 @@ class PairFeatures:
 
 
 def _factors(known: Matrix, rank: int) -> tuple[Matrix, Matrix]:
-    """U sqrt(S) and V sqrt(S) of the truncated SVD. A node with no pairs gets exact zeros."""
-    size = known.shape[1]
-    squares, v = scipy.linalg.eigh(known.T @ known, subset_by_index=(max(size - rank, 0), size - 1))
-    kept = np.flatnonzero(squares > 1e-9)[::-1]
-    values, v = np.sqrt(squares[kept]), v[:, kept]
-    v *= np.where((v**3).sum(axis=0) < 0, -1, 1)  # a sign that does not depend on the order of the nodes
-    mirnas = known @ v / np.sqrt(values)
-    return mirnas, known.T @ mirnas / values
+    """The non-negative U and V for which U V^T is nearest to A. A node with no pairs gets zeros."""
+    from sklearn.decomposition import non_negative_factorization
+    from sklearn.exceptions import ConvergenceWarning
+
+    # They only describe the nodes, so they need not have converged.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        u, vt, _ = non_negative_factorization(
+            known, n_components=min(rank, *known.shape), init="nndsvd", random_state=0
+        )
+    return u, vt.T

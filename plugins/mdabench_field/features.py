@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdabench import Matrix
-from mdabench.algebra import divide, nearest_only, without_diagonal
+from mdabench.algebra import nearest_only, without_diagonal
 from mdabench_field.centrality import centralities
 
 
@@ -15,14 +15,14 @@ def statistics(profiles: Matrix, similarity: Matrix, bins: int) -> Matrix:
 
 
 def similarity_graph(similarity: Matrix) -> Matrix:
-    """Joins two nodes if their similarity exceeds the mean of the matrix."""
-    return without_diagonal(((similarity + similarity.T) / 2 > similarity.mean()).astype(float))
+    """Joins two nodes if their similarity is at least the mean of the matrix."""
+    return without_diagonal(((similarity + similarity.T) / 2 >= similarity.mean()).astype(float))
 
 
 def graph_features(similarity: Matrix, own: Matrix, k: int) -> Matrix:
-    """A node's place in the similarity graph, and the means of `own` over its k nearest nodes."""
+    """A node's place in the graph, and the means of `own` and of similarity x `own` over its k nearest."""
     graph = similarity_graph(similarity)
     near = nearest_only(similarity, k)
-    means = [divide(weights @ own, weights.sum(axis=1, keepdims=True)) for weights in (near > 0, near)]
+    means = [weights @ own / k for weights in (near > 0, near)]
     closest_first = np.sort(near, axis=1)[:, ::-1][:, :k]
     return np.column_stack([graph.sum(axis=1), closest_first, *means, centralities(graph)])

@@ -26,7 +26,7 @@ class Grnmf(Predictor):
     search_space = {"rank": (10, 25, 50), "ridge": (0.25, 1.0, 4.0), "decay": (0.4, 0.7, 1.0)}
     reconstruction = (
         "The updates follow the authors' code, but the parameter values are our choice "
-        "and the graphs leave out its ClusterONE clusters."
+        "and its ClusterONE clusters are left out: all mutual neighbours count as sharing one."
     )
 
     def score(self, train: Training) -> Scores:

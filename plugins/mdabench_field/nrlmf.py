@@ -30,8 +30,8 @@ class Nrlmf(Predictor):
     def score(self, train: Training) -> Scores:
         known = train.associations
         u, v = self.factors(train)
-        u = self._filled(u, train.mirna_similarity, known.any(axis=1))
-        v = self._filled(v, train.disease_similarity, known.any(axis=0))
+        u = self._filled(u, train.mirna_similarity, known.sum(axis=1) > 0)
+        v = self._filled(v, train.disease_similarity, known.sum(axis=0) > 0)
         return u @ v.T  # the logistic function would keep the order, but round some scores into ties
 
     def factors(self, train: Training) -> tuple[Matrix, Matrix]:
@@ -65,11 +65,11 @@ class Nrlmf(Predictor):
         factor -= self.learning_rate * divide(gradient, np.sqrt(squares))
 
     def _filled(self, factor: Matrix, similarity: Matrix, has_pairs: Mask) -> Matrix:
-        """A node with no pair gets the weighted mean of its nearest nodes that have one."""
+        """A node with no pair gets the weighted mean of its nearest nodes that have one, if there are any."""
         weights = similarity[~has_pairs] * has_pairs
         weights *= largest(weights, self.neighbours)
-        filled = factor.copy()
-        filled[~has_pairs] = divide(weights @ factor, weights.sum(axis=1, keepdims=True))
+        filled, totals = factor.copy(), weights.sum(axis=1, keepdims=True)
+        filled[~has_pairs] = np.where(totals > 0, divide(weights @ factor, totals), factor[~has_pairs])
         return filled
 
 

@@ -9,7 +9,7 @@ from mdabench_lsgsp.steps import global_similarity, mirna_network
 
 @dataclass
 class Gstrw(Predictor):
-    """GSTRW-like: global similarities by Laplacian score, then a two-tier random walk."""
+    """A stand-in for GSTRW: global similarities by Laplacian score, then a two-tier random walk."""
 
     theta: float = parameter(1.0, "the miRNA similarity's share against families", at_least=0, at_most=1)
     alpha: float = parameter(0.1, "reach of both global similarities", at_least=0, below=1)
@@ -23,6 +23,7 @@ class Gstrw(Predictor):
         Published(0.9512, "pooled_auc", "hmdd1", source="the LSGSP paper, Figure 5"),
     )
     search_space = {"restart": (0.3, 0.6, 0.9), "weight": (0.1, 0.5, 0.9), "gamma": (0.1, 0.9)}
+    stand_in = True
     reconstruction = (
         "Only the stages are the paper's: the seeds, the score as a mix of the two walks "
         "and the parameter values are our choice."

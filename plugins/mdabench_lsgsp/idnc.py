@@ -17,7 +17,7 @@ _SOURCE = "the LSGSP paper, Figure {}; IDNC's own abstract gives {}"
 
 @dataclass
 class Idnc(Predictor):
-    """IDNC-like: random walks with restart, from seeds chosen by network consistency."""
+    """A stand-in for IDNC: random walks with restart, from seeds chosen by network consistency."""
 
     theta: float = parameter(1.0, "the miRNA similarity's share against families", at_least=0, at_most=1)
     mu: float = parameter(0.1, "the disease similarity's share against shared miRNAs", at_least=0, at_most=1)
@@ -32,6 +32,7 @@ class Idnc(Predictor):
         Published(0.9434, "pooled_auc", "hmdd1", source=_SOURCE.format(5, 0.9512)),
     )
     search_space = {"restart": (0.3, 0.6, 0.9), "weight": (0.1, 0.5, 0.9), "gamma": (0.1, 0.9)}
+    stand_in = True
     reconstruction = (
         "Only the stages are the paper's: the equations are borrowed from LSGSP "
         "and the parameter values are our choice."

@@ -1,15 +1,13 @@
 """The methods that fit a model, against plain versions of their updates."""
 
 import copy
-import sys
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize
 
-from mdabench import InputError
-from mdabench_field import Egbmmda, Grnmf, Imcmda, Lrsslmda, Nimcgcn, lrsslmda
+from mdabench_field import Egbmmda, Grnmf, Imcmda, Lrsslmda, Mdhgi, Nrlmf, lrsslmda, mdhgi
 
 
 def test_imcmda(train, integrated):
@@ -126,15 +124,17 @@ def test_lrsslmda_says_when_it_stops_early(train, monkeypatch):
 def test_egbmmda_features(train, integrated):
     a, sm, sd = integrated
     features = Egbmmda(rank=3).features(train)
-    u, values, vt = np.linalg.svd(a)
+    values = np.linalg.svd(a, compute_uv=False)
     factors = features.mirnas[:, -7:-4], features.diseases[:, -7:-4]
-    assert_allclose(factors[0] @ factors[1].T, u[:, :3] * values[:3] @ vt[:3], atol=1e-10)
+    assert min(factors[0].min(), factors[1].min()) >= 0
+    error = np.linalg.norm(factors[0] @ factors[1].T - a)
+    assert np.linalg.norm(values[3:]) <= error < np.linalg.norm(values[2:])  # the best of ranks 3 and 2
     assert not factors[0][-1].any() and not factors[1][-1].any()
 
     i, j = 4, 2
-    near_i = [v for v in range(len(sm)) if v != i and sm[i, v] > sm.mean()]
-    near_j = [v for v in range(len(sd)) if v != j and sd[j, v] > sd.mean()]
-    expected = [*features.mirnas[i], *features.diseases[j], a[near_i, j].mean(), a[i, near_j].mean()]
+    near_i = [v for v in range(len(sm)) if v != i and sm[i, v] >= sm.mean()]
+    near_j = [v for v in range(len(sd)) if v != j and sd[j, v] >= sd.mean()]
+    expected = [*features.mirnas[i], *features.diseases[j], a[near_i, j].sum(), a[i, near_j].sum()]
     assert_allclose(features.of(np.array([i * len(sd) + j]))[0], expected)
 
 
@@ -146,51 +146,74 @@ def test_egbmmda_grows_the_trees_of_the_definition(train):
     cells = np.concatenate([positives, negatives])
     x, y = method.features(train).of(cells), a.flat[cells]
     splits = [column <= value for column in x.T for value in np.unique(column)[:-1]]
-    fitted = np.full(len(y), y.mean())
+    fitted = np.zeros(len(y))  # the logit of one half
     for _ in range(3):
-        gradient = fitted - y
-        gains = [sum(gradient[leaf].sum() ** 2 / (leaf.sum() + 2) for leaf in (s, ~s)) for s in splits]
+        chance = 1 / (1 + np.exp(-fitted))
+        g, h = chance - y, chance * (1 - chance)
+        gains = [sum(g[leaf].sum() ** 2 / (h[leaf].sum() + 2) for leaf in (s, ~s)) for s in splits]
         best = splits[np.argmax(gains)]
         for leaf in best, ~best:
-            fitted[leaf] -= 0.5 * gradient[leaf].sum() / (leaf.sum() + 2)
+            fitted[leaf] -= 0.5 * g[leaf].sum() / (h[leaf].sum() + 2)
     assert_allclose(method.score(train).flat[cells], fitted, atol=1e-6)
 
 
-def test_nimcgcn_against_torch_layers(train, integrated):
-    torch = pytest.importorskip("torch")
-    from mdabench_field.nimcgcn import Encoder
+@pytest.mark.parametrize("sparsity", [0.3, 0.5])
+def test_mdhgi_equals_its_rounds_on_whole_matrices(train, sparsity):
+    a = train.associations
+    (j, x, y2), (e, y1), mu = np.zeros((3, 11, 11)), np.zeros((2, *a.shape)), 1e-4
+    while True:
+        u, values, vt = np.linalg.svd(x + y2 / mu)
+        j = u * (values - 1 / mu).clip(0) @ vt
+        x = np.linalg.solve(a.T @ a + np.eye(11), a.T @ (a - e) + j + (a.T @ y1 - y2) / mu)
+        cut, columns = sparsity / mu, (a - a @ x + y1 / mu).T
+        e = np.column_stack([c * (1 - cut / max(np.linalg.norm(c), cut)) for c in columns])
+        residuals = a - a @ x - e, x - j
+        y1, y2, mu = y1 + mu * residuals[0], y2 + mu * residuals[1], 1.1 * mu
+        if max(np.abs(r).sum(axis=1).max() for r in residuals) < 1e-6:
+            break
+    p = a @ x
+    assert_allclose(mdhgi.low_rank_part(a, sparsity)[0], p, atol=1e-9)
+    assert 0.1 < np.linalg.norm(p - a) < np.linalg.norm(a) - 0.1  # neither part is empty
 
-    a, *similarities = (torch.tensor(matrix) for matrix in integrated)
-    rng, networks = copy.deepcopy(train.rng), []
-    for s in similarities:
-        features = torch.tensor(copy.deepcopy(rng).standard_normal((len(s), 32)))
-        layers = [
-            [p.detach().double().requires_grad_() for p in pair]
-            for pair in Encoder(s.numpy(), 32, rng).layers
-        ]
-        scale = torch.diag(s.sum(0) ** -0.5)
-        networks.append((scale @ s @ scale, features, layers))
-    assert [tuple(w.shape) for w, _ in layers] == [(32, 32)] * 3 + [(32, 16), (16, 8)]
+    def normalised(given, rows):
+        gip = np.exp(-((rows[:, None] - rows) ** 2).sum(axis=2) * len(rows) / (rows**2).sum())
+        s = (given + gip) / 2
+        s[1], s[:, 1] = gip[1], gip[:, 1]
+        return s / np.sqrt(np.outer(s.sum(axis=0), s.sum(axis=0)))
 
-    def embed(graph, x, layers):
-        for depth, (w, b) in enumerate(layers):
-            x = torch.relu((graph @ x if depth < 2 else x) @ w + b)
-        return x
-
-    optimiser = torch.optim.Adam([p for *_, layers in networks for pair in layers for p in pair], lr=1e-3)
-    for _ in range(20):
-        f = embed(*networks[0]) @ embed(*networks[1]).T
-        optimiser.zero_grad()
-        (0.8 * ((f[a == 1] - 1) ** 2).sum() + 0.2 * (f[a == 0] ** 2).sum()).backward()
-        optimiser.step()
-    expected = (embed(*networks[0]) @ embed(*networks[1]).T).detach().numpy()
-
-    threads, state = torch.get_num_threads(), torch.get_rng_state()
-    assert_allclose(Nimcgcn(width=32, epochs=20).score(train), expected, rtol=1e-4)
-    assert torch.get_num_threads() == threads and torch.equal(state, torch.get_rng_state())
+    f = Mdhgi(sparsity=sparsity).score(train)
+    spread = normalised(train.mirna_similarity, p) @ f @ normalised(train.disease_similarity, p.T)
+    assert_allclose(f, 0.4 * spread + 0.6 * p, atol=1e-6)
+    assert train.warnings == ["no semantic model 2"]
 
 
-def test_nimcgcn_without_torch_names_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r'pip install "\.\[torch\]"'):
-        Nimcgcn()
+def test_nrlmf_keeps_the_vector_of_a_node_with_no_pair_and_no_neighbour(train, make_train):
+    pairs = train.associations.copy()
+    pairs[1] = 0
+    u, v = Nrlmf().factors(make_train(pairs=pairs))
+    assert_allclose(Nrlmf().score(make_train(pairs=pairs))[1, :-1], v[:-1] @ u[1])
+
+
+def test_nrlmf(train):
+    a, sm, sd = train.associations, train.mirna_similarity, train.disease_similarity
+
+    def penalty(s, weight):
+        near = s * [[k in closest(s, i, 3) for k in range(len(s))] for i in range(len(s))]
+        graph = (near + near.T) / 2
+        return 0.125 * np.eye(len(s)) + weight * (np.diag(graph.sum(axis=0)) - graph)
+
+    def misfit(u, v):
+        return (1 + 4 * a) / (1 + np.exp(-u @ v.T)) - 5 * a
+
+    rng = copy.deepcopy(train.rng)
+    u, v, sum_u, sum_v = rng.normal(0, 0.5, (14, 4)), rng.normal(0, 0.5, (11, 4)), 0, 0
+    for _ in range(30):
+        gradient = misfit(u, v) @ v + penalty(sm, 0.25) @ u
+        u = u - 0.5 * gradient / np.sqrt(sum_u := sum_u + gradient**2)
+        gradient = misfit(u, v).T @ u + penalty(sd, 0.125) @ v
+        v = v - 0.5 * gradient / np.sqrt(sum_v := sum_v + gradient**2)
+    for factor, s, has_pairs in (u, sm, a.any(axis=1)), (v, sd, a.any(axis=0)):
+        for i in np.flatnonzero(~has_pairs):
+            near = closest(s * has_pairs, i, 3)
+            factor[i] = s[i, near] @ factor[near] / s[i, near].sum()
+    assert_allclose(Nrlmf(neighbours=3, rank=4, iterations=30).score(train), u @ v.T, atol=1e-9)

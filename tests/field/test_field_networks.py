@@ -1,5 +1,6 @@
 """The neighbourhood, path and walk methods, against their formulas written out cell by cell."""
 
+from dataclasses import replace
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -7,7 +8,9 @@ import pytest
 from numpy.linalg import inv, norm
 from numpy.testing import assert_allclose
 
-from mdabench_field import Hdmp, Ncpmda, Pbmda, Wbsmda
+from helpers import training
+from mdabench import Attribute
+from mdabench_field import Blharmda, Hdmp, Hgimda, Ncpmda, Pbmda, Rwrmda, Wbsmda
 from mdabench_lsgsp import Gstrw, Idnc
 
 
@@ -30,7 +33,21 @@ def test_hdmp(make_train, with_families):
         return sum(s[i, v] * a[v, j] * (1 + a[family[v], j].mean() / 3 if v in family else 1) for v in voters)
 
     assert_allclose(Hdmp(neighbours=4, alpha=3).score(train), cellwise(a, score))
-    assert train.warnings == ([] if with_families else ["no miRNA families"])
+    assert train.warnings == ["no genomic clusters"] + ["no miRNA families"] * (not with_families)
+
+
+def test_hdmp_weighs_a_vote_by_its_genomic_cluster(make_dataset):
+    dataset = make_dataset(extras=False)
+    loci = {f"m{i}": [("chr1", "+", 1000 * i, 1000 * i + 80)] for i in (0, 3, 4)}
+    dataset = replace(dataset, attributes={"genomic_position": Attribute(loci, "mirna")})
+    train = training(dataset, "misim2010", leaky=True)
+    a, s = train.associations, train.mirna_similarity
+
+    def score(i, j):
+        bonus = dict.fromkeys((0, 3, 4), a[[0, 3, 4], j].mean() / 2)
+        return sum(s[i, v] * a[v, j] * (1 + bonus.get(v, 0)) for v in range(len(a)) if v != i)
+
+    assert_allclose(Hdmp(neighbours=13, beta=2).score(train), cellwise(a, score))
 
 
 @pytest.mark.parametrize("full_column", [False, True])
@@ -57,14 +74,16 @@ def test_wbsmda(make_train, train, full_column):
     assert_allclose(Wbsmda().score(train), cellwise(a, score))
 
 
-def test_ncpmda(train, integrated):
+@pytest.mark.parametrize("zero", [1e-30, 0])
+def test_ncpmda(train, integrated, zero):
     a, sm, sd = integrated
+    a = np.where(a == 0, zero, a)
 
     def score(i, j):
         projections = ratio(sm[i] @ a[:, j], norm(a[:, j])) + ratio(a[i] @ sd[:, j], norm(a[i]))
         return projections / (norm(sm[i]) + norm(sd[:, j]))
 
-    assert_allclose(Ncpmda().score(train), cellwise(a, score))
+    assert_allclose(Ncpmda(zero=zero).score(train), cellwise(a, score))
 
 
 def test_pbmda_equals_a_search_of_all_simple_paths(train, integrated):
@@ -96,6 +115,43 @@ def iterated_walk(s, seeds, restart):
     for _ in range(100):
         visits = (1 - restart) * (s / s.sum(axis=0)) @ visits + restart * start
     return visits
+
+
+def test_rwrmda(train):
+    expected = iterated_walk(train.mirna_similarity, train.associations, 0.6)
+    assert_allclose(Rwrmda(restart=0.6).score(train), expected, atol=1e-13)
+
+
+def test_hgimda_solves_its_linear_system(train, integrated):
+    a, *similarities = integrated
+    left, right = (s / np.sqrt(np.outer(s.sum(axis=0), s.sum(axis=0))) for s in similarities)
+    expected = np.linalg.solve(np.eye(a.size) - 0.4 * np.kron(left, right.T), 0.6 * a.ravel())
+    assert_allclose(Hgimda().score(train).ravel(), expected, atol=1e-6)
+    assert not train.warnings
+
+
+def test_hgimda_says_when_it_stops_early(train, monkeypatch):
+    monkeypatch.setattr("mdabench_field.hgimda.MAX_ROUNDS", 2)
+    Hgimda().score(train)
+    assert train.warnings == ["did not converge"]
+
+
+def test_blharmda(train, integrated):
+    a, sm, sd = integrated
+
+    def side(y, s):
+        nodes = range(len(y))
+        jaccard = cellwise(s, lambda i, v: ratio(y[i] @ y[v], np.maximum(y[i], y[v]).sum()))
+        x = np.hstack([s, jaccard])
+        near = [sorted(nodes, key=lambda v, i=i: norm(x[i] - x[v]))[:4] for i in nodes]
+        corrected = np.array([y[[i for i in nodes if v in near[i]]].mean(axis=0) for v in nodes])
+        local = np.array([corrected[own].sum(axis=0) / 4 for own in near])
+        return local, (s + jaccard) @ y / (s + jaccard).sum(axis=1, keepdims=True)
+
+    (local_m, mean_m), (local_d, mean_d) = side(a, sm), side(a.T, sd)
+    expected, for_empty = (local_m + local_d.T) / 2, (mean_m + mean_d.T) / 2
+    expected[-1], expected[:, -1] = for_empty[-1], for_empty[:, -1]
+    assert_allclose(Blharmda(neighbours=4).score(train), expected)
 
 
 def test_idnc(train):

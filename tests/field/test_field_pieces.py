@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from mdabench.algebra import largest, max_over_partners, walk
+from mdabench.algebra import largest, max_over_partners, squared_distances, walk, with_nearest
 from mdabench_field import Ncpmda
 from mdabench_field.centrality import centralities
-from mdabench_field.features import graph_features, statistics
+from mdabench_field.features import graph_features, similarity_graph, statistics
 
 
 def test_integration_rules(train, integrated):
@@ -23,6 +23,7 @@ def test_integration_rules(train, integrated):
     assert_array_equal(nonzero, given + gip * (given == 0))
     assert_allclose(average, (integrated[1] + gip) / 2)
     assert_array_equal(none, given)
+    assert_allclose(Ncpmda("nonzero_average").integrated(train, "mirna"), (nonzero + gip) / 2)
 
 
 @given(arrays(float, array_shapes(min_dims=2, max_dims=2), elements=st.integers(0, 3)), st.integers(1, 8))
@@ -74,5 +75,21 @@ def test_node_features_by_hand():
     )
     features = graph_features(similarity, np.array([[10.0], [20], [40], [80]]), k=2)
     # neighbours above the mean, two similarities, plain and weighted mean, betweenness
-    assert_allclose(features[:2, :6], [[1, 0.9, 0.1, 30, 22, 0], [2, 0.9, 0.6, 25, 22, 1 / 3]])
+    assert_allclose(features[:2, :6], [[1, 0.9, 0.1, 30, 11, 0], [2, 0.9, 0.6, 25, 16.5, 1 / 3]])
     assert not features[3, :6].any()
+
+
+def test_a_similarity_at_the_mean_is_an_edge():
+    assert similarity_graph(np.array([[1, 0.5], [0.5, 0]])).tolist() == [[0, 1], [1, 0]]
+
+
+def test_equal_rows_tie_exactly_and_a_row_is_its_own_nearest():
+    rows = np.random.default_rng(0).random((3, 50))[[0, 1, 0, 0, 2]]
+    distances = squared_distances(rows)
+    assert_allclose(distances, ((rows[:, None] - rows) ** 2).sum(axis=2), atol=1e-12)
+    assert_array_equal(distances[0], distances[3])
+    assert [np.flatnonzero(near).tolist() for near in with_nearest(rows, 2)[[0, 2, 3]]] == [
+        [0, 2],
+        [0, 2],
+        [0, 3],
+    ]

@@ -8,16 +8,23 @@ from unittest import SkipTest
 import numpy as np
 import pytest
 
-from mdabench import InputError, load_dataset
+from mdabench import Attribute, InputError, PluginError, load_dataset
 from mdabench.checks import leaks
 from mdabench.checks.sample import default_preset
 from mdabench.checks.trial import Trial
 from mdabench.core.registry import load_registry
 from mdabench.testing import checks, sample_dataset
+from mdabench_deep import Network
 
 REGISTRY = load_registry()
 QUICK = {  # fewer rounds of the same code
     "nimcgcn": {"epochs": 20, "width": 16},
+    "minimda": {"epochs": 10, "width": 16},
+    "agaemd": {"epochs": 10, "width": 8, "heads": 2, "layers": 2, "learning_rate": 0.01},
+    "mmgcn": {"epochs": 20, "width": 16},
+    "mamfgat": {"epochs": 5, "width": 8, "heads": 2, "learning_rate": 0.01},
+    "hgclamir": {"epochs": 5, "width": 16, "learning_rate": 0.001},
+    "lightgcn": {"epochs": 20, "width": 16, "learning_rate": 0.01},
     "stack": {"trees": 10, "inner_folds": 3},
     "classifier": {"inner_folds": 3},
     "egbmmda": {"trees": 5},
@@ -44,7 +51,7 @@ def run_all(own_checks):
 
 @cache
 def with_matrices():
-    """The sample, with the ready-made matrices that some similarities only pass on."""
+    """The sample, with the ready-made matrices, genes and positions that some similarities need."""
     dataset = sample_dataset()
     mirna, disease = (np.exp(-np.abs(np.subtract.outer(*[np.arange(n)] * 2)) / 9) for n in dataset.shape)
     known = replace(
@@ -52,7 +59,14 @@ def with_matrices():
         mirna_matrices={"misim2010": mirna, "supplied": mirna},
         disease_matrices={"disease_function": disease, "supplied": disease},
     )
-    return replace(dataset, side_information=known)
+    mirnas, diseases = ([[f"gene {i % 5}", f"gene {i % 7}"] for i in range(n)] for n in dataset.shape)
+    loci = [[("chr1", "+", 300 * i**2, 300 * i**2 + 80)] for i in range(len(mirnas))]
+    attributes = {
+        "target_genes": Attribute(mirnas, "mirna"),
+        "disease_genes": Attribute(diseases, "disease"),
+        "genomic_position": Attribute(loci, "mirna"),
+    }
+    return replace(dataset, side_information=known, attributes=attributes)
 
 
 @pytest.fixture(scope="module")
@@ -70,14 +84,18 @@ def test_predictor(name, demo):
         with pytest.raises(InputError, match=r"glob\(\*,exclude="):
             REGISTRY.predictors[name]()
         return
-    if name == "nimcgcn":
-        pytest.importorskip("torch", reason="nimcgcn needs the torch extra")
+    if issubclass(REGISTRY.predictors[name], Network):
+        pytest.importorskip("torch", reason=f"{name} needs the torch extra")
     predictor = REGISTRY.predictors[name](**QUICK.get(name, {}))
     assert len(run_all(checks(predictor))) >= 8
 
     on_demo = Trial(predictor, demo, default_preset())
     leaks.shuffled_pairs(on_demo)
     leaks.ignores_names(on_demo)
+    if name == "ncpmda":  # the method's own fault, which docs/audit.md reports
+        with pytest.raises(PluginError, match="ranks empty columns first"):
+            leaks.empty_lines_not_first(on_demo)
+        on_demo = replace(on_demo, plugin=replace(predictor, zero=0))
     with suppress(leaks.Inconclusive):
         leaks.empty_lines_not_first(on_demo)
 
