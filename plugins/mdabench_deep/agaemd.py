@@ -14,6 +14,7 @@ from mdabench.algebra import bipartite, without_diagonal
 from mdabench_deep.edges import Edges
 from mdabench_deep.layers import dropout, glorot
 from mdabench_deep.model import Model, tensor
+from mdabench_deep.sparse import Dropped, SparseFeatures
 
 SLOPE = 0.2
 
@@ -34,10 +35,11 @@ class AgaemdModel(Model):
 
     def forward(self) -> tuple[Tensor, Tensor]:
         graph = self.to_train if self.training else self.to_predict
-        outputs = [graph.linked_features]
-        for layer in self.layers:
-            outputs.append(layer(outputs[-1], graph))
-        linked = torch.hstack(outputs[1:])
+        first, *later = self.layers
+        outputs = [first(graph.linked_features.dropped(self.dropped, self.training), graph)]
+        for layer in later:
+            outputs.append(layer(dropout(outputs[-1], self.dropped, self.training), graph))
+        linked = torch.hstack(outputs)
         attended = linked.new_zeros(len(graph.features), linked.shape[1]).index_copy(0, graph.linked, linked)
         direct = torch.addmm(self.bias, graph.features, self.weight)
         vectors = dropout(torch.hstack([direct, attended]), self.dropped, self.training)
@@ -57,8 +59,9 @@ class Graph:
         known, graph = train.associations, bipartite(train.associations)
         mirnas, diseases = map(without_diagonal, (train.mirna_similarity, train.disease_similarity))
         linked = np.flatnonzero(graph.any(axis=1))
-        self.features = tensor(np.block([[mirnas, known], [known.T, diseases]]))
-        self.linked, self.linked_features = torch.tensor(linked), self.features[linked]
+        features = np.block([[mirnas, known], [known.T, diseases]])
+        self.features, self.linked_features = tensor(features), SparseFeatures(features[linked])
+        self.linked = torch.tensor(linked)
         self.edges = edges = Edges(graph[np.ix_(linked, linked)])
 
         # Both directions of an edge have one logit. `ends` lists each edge once; `place` finds it there.
@@ -83,10 +86,10 @@ class Attention(nn.Module):
         self.biases = nn.ParameterList(_bias(inputs, width) for _ in parts)
         self.a, self.dropped = glorot(heads, width), dropped
 
-    def forward(self, features: Tensor, graph: Graph) -> Tensor:
-        features, edges, total = dropout(features, self.dropped, self.training), graph.edges, 0
+    def forward(self, features: Tensor | Dropped, graph: Graph) -> Tensor:
+        edges, total = graph.edges, 0
         for weight, bias, a in zip(self.weights, self.biases, self.a, strict=True):
-            z = torch.addmm(bias, features, weight)
+            z = features @ weight + bias
             shares = dropout(edges.softmax(EdgeLogits.apply(z, a, graph)), self.dropped, self.training)
             total = total + elu_(edges.weighted_sum(z, shares))
         return total / len(self.a)

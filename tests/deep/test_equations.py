@@ -270,6 +270,17 @@ def test_lightgcn(train):
     assert_same(model, (0.3 * penalty - F.logsigmoid(f[rows, columns] - f[rows, draws[0]])).mean(), f)
 
 
+def test_sparse_features_drop_the_same_entries_forwards_and_backwards():
+    from mdabench_deep.sparse import SparseFeatures
+
+    matrix = np.random.default_rng(0).random((40, 30)).round() * np.arange(30)
+    weight, gradient = torch.eye(30, requires_grad=True), torch.randn(40, 30)
+    dropped = SparseFeatures(matrix).dropped(0.5, training=True) @ weight
+    assert_allclose(dropped.detach(), 2 * matrix * (dropped != 0).numpy())
+    assert dropped.count_nonzero() / np.count_nonzero(matrix) == pytest.approx(0.5, abs=0.06)
+    assert_allclose(torch.autograd.grad(dropped, weight, gradient)[0], dropped.detach().T @ gradient)
+
+
 def test_dropout_drops_its_share_and_keeps_the_mean():
     from mdabench_deep.layers import dropout
 
