@@ -120,14 +120,13 @@ class Attention(nn.Module):
         super().__init__()
         self.dense, self.dropped = nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH, bias=bias), dropped
         self.norm = nn.LayerNorm(TOKEN_WIDTH, eps=1e-6)
-        self.heads = torch.eye(HEADS).repeat_interleave(HEAD_WIDTH, dim=1)  # 1 in each head's columns
 
     def forward(self, queries: Tensor, keys: Tensor, values: Tensor, residual: Tensor) -> Tensor:
-        logits = torch.stack([(queries * key) @ self.heads.T for key in keys.unbind()])
-        lengths = logits.square().sum(dim=0).clamp_min(1e-24).sqrt()
-        weights = dropout((logits / lengths).softmax(dim=0), self.dropped, self.training)
-        (first, second), (first_value, second_value) = (weights @ self.heads).unbind(), values.unbind()
-        mixed = torch.addcmul(first * first_value, second, second_value)
+        q, k, v = (part.unflatten(2, (HEADS, HEAD_WIDTH)) for part in (queries, keys, values))
+        logits = torch.stack([(q * k).sum(dim=3), (q * k.flip(0)).sum(dim=3)])  # its own token, and the other
+        logits = logits * logits.square().sum(dim=0).clamp_min(1e-24).rsqrt()  # scaled to unit length
+        own, other = dropout(logits.softmax(dim=0), self.dropped, self.training)[..., None].unbind()
+        mixed = torch.addcmul(own * v, other, v.flip(0)).flatten(2)
         return self.norm(residual + dropout(self.dense(mixed), self.dropped, self.training))
 
 
@@ -136,7 +135,7 @@ class Block(nn.Module):
 
     def __init__(self, dropped: float) -> None:
         super().__init__()
-        self.maps = nn.ModuleList(nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH, bias=False) for _ in range(3))
+        self.maps = nn.Linear(TOKEN_WIDTH, 3 * TOKEN_WIDTH, bias=False)  # Q, K and V
         self.attention, self.dropped = Attention(dropped, bias=False), dropped
         self.feed_forward = nn.Sequential(
             nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH), nn.GELU(), nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH)
@@ -144,5 +143,5 @@ class Block(nn.Module):
         self.norm = nn.LayerNorm(TOKEN_WIDTH, eps=1e-6)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        tokens = self.attention(*(own(tokens) for own in self.maps), residual=tokens)
+        tokens = self.attention(*self.maps(tokens).chunk(3, dim=2), residual=tokens)
         return self.norm(tokens + dropout(self.feed_forward(tokens), self.dropped, self.training))

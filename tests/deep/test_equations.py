@@ -244,7 +244,7 @@ def test_hgclamir(train):
         mapped = torch.stack([encoder.maps[i]((gate[i] * z[i]).relu()) for i in (0, 1)], dim=1)
         tokens = attention(encoder.attention, *mapped.chunk(3, dim=2), mapped[..., 200:])
         for block in encoder.blocks:
-            tokens = attention(block.attention, *(own(tokens) for own in block.maps), tokens)
+            tokens = attention(block.attention, *block.maps(tokens).chunk(3, dim=2), tokens)
             tokens = block.norm(tokens + block.feed_forward(tokens))
         return encoder.dense(tokens.flatten(1)), (one_way(*h) + one_way(*h[::-1])) / 2
 
