@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from mdabench.core import watch as _watch  # noqa: F401  # now, so that it sees the imports of plugins
 from mdabench.core.arrays import SIDES, Indices, Mask, Matrix, Scores, Side, Vector
-from mdabench.core.attribute import Attribute
+from mdabench.core.attribute import Attribute, Deferred
 from mdabench.core.dataset import Dataset, PairList
 from mdabench.core.errors import InputError, MissingInformation, PluginError
 from mdabench.core.hooks import hookimpl
@@ -34,6 +34,7 @@ __all__ = [
     "Attribute",
     "Dataset",
     "DatasetLoader",
+    "Deferred",
     "Fold",
     "Indices",
     "InputError",

@@ -6,8 +6,7 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Predictor, Scores, Training, parameter
-from mdabench.algebra import divide, nearest
-from mdabench_field.neighbours import nearest_only
+from mdabench.algebra import divide, nearest, nearest_only
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Grnmf(Predictor):
     search_space = {"rank": (10, 25, 50), "ridge": (0.25, 1.0, 4.0), "decay": (0.4, 0.7, 1.0)}
     reconstruction = (
         "The updates follow the authors' code, but the parameter values are our choice "
-        "and the graphs leave out its ClusterONE clusters."
+        "and its ClusterONE clusters are left out: all mutual neighbours count as sharing one."
     )
 
     def score(self, train: Training) -> Scores:
