@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from mdabench import Dataset, DatasetLoader, Matrix, SideInformation
 from mdabench.data import Vocabulary, fetch
 from mdabench_datasets import mesh, mirbase
+from mdabench_datasets.biology import biology
 
 ANNOTATION_FILES = (*mesh.FILES, *mirbase.FILES)
 
@@ -31,6 +32,7 @@ def public_dataset(
         loader.name,
         loader.citation,
         notes=notes,
+        attributes=biology(mirnas, diseases),
         vocabulary=public_vocabulary(),
     )
 

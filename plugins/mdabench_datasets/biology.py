@@ -11,8 +11,9 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from mdabench import Attribute, Deferred, Matrix, Side
-from mdabench.data import RemoteFile, disease_key, fetch, mirna_key, positions, synonym_key
+from mdabench.data import RemoteFile, Vocabulary, disease_key, fetch, mirna_key, positions
 from mdabench_datasets import biology_sources as sources
+from mdabench_datasets import mesh
 
 T = TypeVar("T")
 Locus: TypeAlias = tuple[str, str, int, int]
@@ -114,6 +115,7 @@ def _conservation(mirnas: Sequence[str], path: Path) -> Matrix:
 def _by_heading(diseases: Sequence[str], values: Mapping[str, T], mesh_file: Path) -> list[T | None]:
     """Each disease's value: by MeSH id, by spelling, or else as the one heading that is a synonym."""
     heading_of, headings = {row[0]: row[1] for row in _rows(mesh_file)}, list(values)
+    synonym_key = partial(Vocabulary(mesh.headings()).key, side="disease")
     spelt, synonyms = positions(headings, disease_key), positions(headings, synonym_key)
     found: list[T | None] = []
     for disease in diseases:
