@@ -73,7 +73,7 @@ def _parse(table: Table, log: Log) -> Grid:
 
 def _columns(body: Table, header: list[str], log: Log) -> tuple[int | None, list[int]]:
     """The column of row names, if there is one, and the columns of values."""
-    samples, filled = body.samples, body.cells.to_numpy(bool).any(axis=0)
+    samples, filled = body.samples, np.count_nonzero(body.cells.to_numpy(bool), axis=0)
     # A margin holds nothing, or a stray number in the header.
     first, *others = (c for c, cell in enumerate(header) if filled[c] or (cell and not is_number(cell)))
     worded = [column for column, cells in samples.items() if share(cells, _is_value) < 0.5]
