@@ -45,6 +45,11 @@ def no_figures_or_mlflow(monkeypatch):
     monkeypatch.setattr("mdabench.results.log_commands", lambda *_: None)
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    monkeypatch.setenv("MDABENCH_DATA_URL", "nowhere://")
+
+
 def compare(*arguments):
     return main(["compare", "--jobs=1", *map(str, arguments)])
 
