@@ -177,6 +177,15 @@ def test_a_broken_or_moved_store_is_rebuilt_without_what_was_deleted(tmp_path, c
     assert [own.data.params["predictor.eta"] for own in snapshot(moved)[2]] == ["3.0"]
 
 
+def test_a_projects_own_store_is_left_where_it_is(tmp_path, capsys, no_figures):
+    with sqlite3.connect(tmp_path / "mlflow.db") as database:  # one that this MLflow cannot open
+        database.executescript("CREATE TABLE experiments (a); CREATE TABLE runs AS SELECT 1 AS mine")
+    database.close()
+    mdabench.compare(*OPTIONS, out=tmp_path, jobs=1)
+    assert "MLflow was not updated" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.glob("mlflow*.db")] == ["mlflow.db"]
+
+
 def test_a_dead_database_costs_seconds(tmp_path, monkeypatch, capsys, no_figures):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}")  # a folder cannot be opened
     start = time.monotonic()
