@@ -42,7 +42,7 @@ def scaling():
         "compare dataset=hmdd2 --jobs=2",
         "compare dataset=hmdd2 --jobs=1",
         "compare dataset=hmdd2 loocv.sample=500 --jobs=2",
-        "compare dataset=hmdd4 protocol=kfold --jobs=2",
+        "compare dataset=synergymd protocol=kfold --jobs=2",
         f"compare {LARGE} loocv.sample=30 --jobs=2",
         f"compare {LARGE} loocv.sample=120 --jobs=2",
     ):

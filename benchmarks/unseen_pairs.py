@@ -42,5 +42,7 @@ if __name__ == "__main__":
     out = Path(sys.argv[1] if len(sys.argv) > 1 else "results")
     print("stack / popularity, and the gain with its 95% interval")
     print(
-        pd.DataFrame([row for name in ("hmdd3", "hmdd4") for row in rows(name, out)]).to_string(index=False)
+        pd.DataFrame([row for name in ("hmdd3", "synergymd") for row in rows(name, out)]).to_string(
+            index=False
+        )
     )

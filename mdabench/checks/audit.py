@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from mdabench.checks import leaks
+from mdabench.checks.additive import more_than_additive
 from mdabench.checks.contract import Check, bound, checks, trial_checks
 from mdabench.checks.fresh import NewProcess
 from mdabench.checks.leak_effect import LeakEffect, leak_effect
@@ -101,7 +102,7 @@ def _trial(plugin: Predictor | Similarity, spec: RunSpec) -> Trial:
 def _of_predictor(spec: RunSpec, process: NewProcess, split: Split) -> Audit:
     trial, effect = process.trial, None
     own_checks = trial_checks(process) + bound(trial.plugin, [leaks.loads_no_dataset], process)
-    findings = _findings(own_checks + bound(trial.plugin, _LEAK_TESTS, trial))
+    findings = _findings(own_checks + bound(trial.plugin, [*_LEAK_TESTS, more_than_additive], trial))
     if not any(finding.status == "FAIL" and finding.check in _DECISIVE for finding in findings):
         try:
             with Console(stderr=True).status(Text(f"{spec.label}: {spec.protocol.name}")):

@@ -61,7 +61,7 @@ def inputs_untouched(trial: Trial) -> None:
     train = trial.training(trial.folds[0])
 
     def fingerprints() -> dict[str, str]:
-        found = {name: own.fingerprint for name, own in train.shared.attributes.items()}
+        found = {name: own.fingerprint for name, own in train._shared.attributes.items()}
         found["associations"] = digest(train.associations)
         for side in SIDES if isinstance(trial.plugin, Predictor) else ():
             with suppress(MissingInformation):

@@ -47,7 +47,7 @@ class NewProcess:
         if isinstance(self.snapshot, str):
             return FreshFit(failure=self.snapshot)
         with loky.ProcessPoolExecutor(max_workers=1) as process:
-            job = process.submit(_fit, self.snapshot, self.file, self.trial.full.shared.cache)
+            job = process.submit(_fit, self.snapshot, self.file, self.trial.full._shared.cache)
             try:
                 result: FreshFit = job.result()
             except BrokenExecutor:
@@ -72,7 +72,7 @@ def _fit(snapshot: bytes, file: Path | None, fixed: dict[Any, Any]) -> FreshFit:
             if file:  # a pickle holds what the file's top-level code made, but does not run it
                 PluginFile(file).run()
             trial: Trial = cloudpickle.loads(snapshot)
-        trial.full.shared.cache.update(fixed)
+        trial.full._shared.cache.update(fixed)
         output = trial.fit(trial.folds[FOLD])
     except (InputError, PluginError) as error:
         return FreshFit(failure=str(error))

@@ -40,5 +40,5 @@ def leak_effect(trial: Trial, protocol: str, split: Split) -> LeakEffect:
         return {scope: mean(shares(ranks, scope)) for scope in get_args(Scope)}
 
     sampled = f"{len(folds)} of " if len(folds) < len(split.folds) else ""
-    leaky = Leaky(full.shared, full.associations, full._about_pairs, full.seed)
+    leaky = Leaky(full._shared, full.associations, full._about_pairs, full.seed)
     return LeakEffect(f"{protocol}, {sampled}{len(split.folds)} folds", aucs(full), aucs(leaky))

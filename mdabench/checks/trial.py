@@ -44,7 +44,7 @@ class Trial:
             if isinstance(self.plugin, Predictor):
                 return [checked_scores(self.plugin, train)]
             for side in self.plugin.sides:  # a fixed similarity would be answered from the cache
-                self.full.shared.cache.pop((self.plugin.name, side), None)
+                self.full._shared.cache.pop((self.plugin.name, side), None)
             return [train.similarity(self.plugin.name, side) for side in self.plugin.sides]
 
     def fit(self, hidden: Fold | None = None) -> Output:
@@ -65,10 +65,10 @@ class Trial:
             attributes={name: own.take(rows, columns) for name, own in old.all_attributes.items()},
         )
         trial = replace(self, dataset=dataset)
-        for (name, side), cached in self.full.shared.cache.items():  # some take long to compute
+        for (name, side), cached in self.full._shared.cache.items():  # some take long to compute
             kept = rows if side == "mirna" else columns
             matrix = frozen(cached.matrix[np.ix_(kept, kept)])
-            trial.full.shared.cache[name, side] = replace(cached, matrix=matrix, derived={})
+            trial.full._shared.cache[name, side] = replace(cached, matrix=matrix, derived={})
         return trial
 
     def cropped(self, mirnas: int, diseases: int) -> "Trial":

@@ -128,7 +128,7 @@ class Shared:
 class Training:
     """One fold's training data. Read-only; similarities are computed on first use."""
 
-    shared: Shared
+    _shared: Shared
     _associations: Matrix | None
     _about_pairs: Mapping[str, Attribute]
     seed: int = 0
@@ -152,7 +152,7 @@ class Training:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # As a mask, the pairs take an eighth of the bytes.
-        return type(self), (self.shared, self.associations > 0, self._about_pairs, self.seed)
+        return type(self), (self._shared, self.associations > 0, self._about_pairs, self.seed)
 
     def __post_init__(self) -> None:
         if self._associations is not None:
@@ -167,11 +167,11 @@ class Training:
 
     @property
     def mirnas(self) -> Sequence[str]:
-        return self.shared.mirnas
+        return self._shared.mirnas
 
     @property
     def diseases(self) -> Sequence[str]:
-        return self.shared.diseases
+        return self._shared.diseases
 
     def names(self, side: Side) -> Sequence[str]:
         return self.mirnas if side == "mirna" else self.diseases
@@ -181,21 +181,21 @@ class Training:
         return self.associations if side == "mirna" else self.associations.T
 
     def has_attribute(self, name: str) -> bool:
-        return name in self.shared.attributes or name in self._about_pairs
+        return name in self._shared.attributes or name in self._about_pairs
 
     def attribute(self, name: str) -> Any:
         """An attribute's values. Rows about a hidden pair, or later than the fold's cut, are gone."""
-        attribute = self.shared.attributes.get(name) or self._about_pairs.get(name)
+        attribute = self._shared.attributes.get(name) or self._about_pairs.get(name)
         if attribute is None:
-            offered = ", ".join([*self.shared.attributes, *self._about_pairs]) or "(none)"
-            reason = self.shared.unavailable.get(name, f"There are: {offered}.")
+            offered = ", ".join([*self._shared.attributes, *self._about_pairs]) or "(none)"
+            reason = self._shared.unavailable.get(name, f"There are: {offered}.")
             raise MissingInformation(f"The dataset gives no attribute '{name}'. {reason}")
         self.usage.attributes.add(name)
         return attribute.read()
 
     @cached_property
     def side_information(self) -> SideInformationView:
-        return SideInformationView(self.attribute, self.shared.attributes, self.names)
+        return SideInformationView(self.attribute, self._shared.attributes, self.names)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -246,7 +246,7 @@ class Training:
 
     def preset_name(self, side: Side) -> str:
         """The name of the similarity that serves as `mirna_similarity` or `disease_similarity`."""
-        return self.shared.preset.of(side)
+        return self._shared.preset.of(side)
 
     def is_fixed(self, side: Side) -> bool:
         """Whether the preset's similarity for that side is the same in every fold."""
@@ -289,7 +289,7 @@ class Training:
 
     def _cached(self, name: str, side: Side) -> Cached:
         plugin = self._plugin(name, side)
-        cache = self._cache if plugin.uses_associations else self.shared.cache
+        cache = self._cache if plugin.uses_associations else self._shared.cache
         found = cache.get((name, side))
         if found and (found.seed == self.seed or not found.usage.is_random):
             return found
@@ -307,7 +307,7 @@ class Training:
         return cache[name, side]
 
     def _plugin(self, name: str, side: Side) -> Similarity:
-        similarities = self.shared.preset.similarities
+        similarities = self._shared.preset.similarities
         if side not in SIDES:
             raise unknown_name("side", side, SIDES)
         if name not in similarities:

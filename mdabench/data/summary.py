@@ -7,6 +7,7 @@ import numpy as np
 from mdabench.core.arrays import SIDES, Side
 from mdabench.core.attribute import Attribute
 from mdabench.core.dataset import Dataset
+from mdabench.core.errors import InputError
 from mdabench.data.matching import twin_groups
 from mdabench.data.words import counted, quoted
 
@@ -48,15 +49,19 @@ def unmatched(dataset: Dataset) -> dict[str, Sequence[str]]:
 
 
 def _coverage(dataset: Dataset, name: str, attribute: Attribute) -> str:
+    title = f"{name} ({', '.join(filter(None, [attribute.origin, attribute.date]))})"
     if attribute.axis == "pair":
-        return f"{name} ({attribute.origin}): {counted(len(attribute.values), 'row')}"
-    covered, noun = _covered(attribute), dataset.sides[SIDES.index(attribute.axis)]
-    return f"{name} ({attribute.origin}): {sum(covered):,} of {counted(len(covered), noun)}"
+        return f"{title}: {counted(len(attribute.values), 'row')}"
+    try:
+        covered, noun = _covered(attribute), dataset.sides[SIDES.index(attribute.axis)]
+    except InputError as error:  # a deferred one whose file cannot be downloaded
+        return f"{title}: {str(error).splitlines()[0]}"
+    return f"{title}: {sum(covered):,} of {counted(len(covered), noun)}"
 
 
 def _covered(attribute: Attribute) -> list[bool]:
     """For each name, whether its row holds anything. The diagonal of a square matrix does not count."""
-    values = attribute.values
+    values = attribute.loaded().values
     if isinstance(values, tuple):
         return list(map(bool, values))
     filled = (values != 0).reshape(values.shape[0], -1)

@@ -163,12 +163,12 @@ def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel)
     try:
         fitter = _fitter(Parcel(data_key, data), model)
         method, arguments = task.open()
-        before, fitter.kept = fitter.full.shared.checksums(), {}
+        before, fitter.kept = fitter.full._shared.checksums(), {}
         with one_thread(), watching() as reads, fitter.clock.running():
             start = fitter.clock.now()
             batch: Batch = method(fitter, *arguments)
             batch.seconds = fitter.clock.now() - start
-        if any(before.get(key, now) != now for key, now in fitter.full.shared.checksums().items()):
+        if any(before.get(key, now) != now for key, now in fitter.full._shared.checksums().items()):
             raise PluginError("it wrote to a similarity or an attribute that other folds share")
     except (InputError, PluginError) as error:
         forget()  # whatever it touched must not reach another run
@@ -184,7 +184,7 @@ def _fitter(data: Parcel, model: Parcel) -> Fitter:
         _latest.data, _latest.data_key = data.open(), data.key
     if getattr(_latest, "model_key", None) != model.key:
         full, ranker, leaves_one_out = _latest.data
-        for cached in full.shared.cache.values():  # so that memory does not grow through a sweep
+        for cached in full._shared.cache.values():  # so that memory does not grow through a sweep
             cached.derived.clear()
         with plugin_code():
             predictor, seed, *options = model.open()

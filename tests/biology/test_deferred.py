@@ -54,7 +54,7 @@ def test_it_loads_once_comes_read_only_and_is_never_pickled():
     assert train.attribute("table") is train.without(0, 0).attribute("table")
     assert calls == [1] and not train.attribute("table").flags.writeable
     assert len(dumps(train)) < before + 100
-    assert any(key == "table" for key, _ in train.shared.checksums())
+    assert any(key == "table" for key, _ in train._shared.checksums())
 
 
 def test_the_version_alone_gives_its_fingerprint():
