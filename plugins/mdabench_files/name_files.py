@@ -37,7 +37,9 @@ def read_names(path: str | Path, log: Log) -> NameList:
     top, *rest = cells[column]
     is_odd = cues.share(rest, cues.is_mirna) > 0.9 and not cues.is_mirna(top)
     is_heading = (cues.is_heading(top) and disease_key(top) != "cancer") or (top == "0" and bool(worded))
-    is_unnumbered = any(not cues.is_whole(cells[c].iloc[0]) and not cues.is_name(top) for c in numbered)
+    # Above a column of numbers a header has a word, or nothing if they count the rows.
+    edges = [(cells[c].iloc[0], list(cells[c])[1:]) for c in numbered]
+    is_unnumbered = any(not cues.is_whole(own) if own else cues.is_counter(below) for own, below in edges)
     cells = cells.iloc[int(is_odd or is_heading or is_unnumbered) :]
     if cells.empty:
         raise table.error("there is a header, but no name below it.")

@@ -1,13 +1,15 @@
 """A user's similarity matrix: checked, and joined to the dataset's names."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from mdabench import Indices, Matrix, Side
+from mdabench import Indices, Mask, Matrix, Side
+from mdabench.algebra import divide
 from mdabench.data import NOUNS, FileOptions, Vocabulary, check_size, counted, positions, quoted, tidy
 from mdabench_files.cues import is_counter, is_missing, is_number, number, share
 from mdabench_files.files import read_table
@@ -20,6 +22,12 @@ from mdabench_files.table import Table
 
 MAX_ASYMMETRY = 0.1
 _ROUNDING = 1e-3
+
+
+@dataclass
+class _ScoredPairs(Grid):
+    is_listed: Mask
+    """Where names are merged, only these cells are averaged: the others were never given."""
 
 
 def read_similarity(path: str, side: Side, options: FileOptions, log: Log) -> Grid:
@@ -76,7 +84,11 @@ def _scored_pairs(table: Table, nan_as_zero: bool, log: Log) -> Grid | None:
     if len(ends) != 2:
         raise table.error("a similarity needs a matrix of numbers, or rows of two names and a score.")
     (column,) = samples.keys() - ends
-    rows = table.cells.loc[table.cells[column].map(is_number).idxmax() :]
+    # Above the data stand titles, which fill one cell, and a header, which has a word for the score.
+    is_word = table.cells[column].map(lambda cell: not is_missing(cell) and not any(map(str.isdigit, cell)))
+    is_data = (table.cells[ends] != "").all(axis=1) & ~is_word
+    table = table.without(table.cells.index < is_data.idxmax(), "above the scored pairs", log)
+    rows = table.cells
     scores = rows[column].map(number).to_numpy(float)
     scores = np.where(rows[column].map(is_missing) & nan_as_zero, 0, scores)
     in_range = (scores >= -_ROUNDING) & (scores <= 1 + _ROUNDING)
@@ -95,7 +107,10 @@ def _scored_pairs(table: Table, nan_as_zero: bool, log: Log) -> Grid | None:
     lines = np.zeros(len(distinct), int)
     lines[second], lines[first] = rows.index, rows.index
     log.detail("Read as", f"{table.source}: scored pairs; a pair that it lacks gets 0")
-    return Grid(table, values, None if is_counter(distinct) else distinct, None, lines.tolist())
+    is_listed = np.eye(len(distinct), dtype=bool)
+    is_listed[first, second] = is_listed[second, first] = True
+    names = None if is_counter(distinct) else distinct
+    return _ScoredPairs(table, values, names, None, lines.tolist(), is_listed)
 
 
 def _align_columns(grid: Grid, rows: list[str], columns: list[str], side: Side) -> None:
@@ -145,6 +160,8 @@ def join(grid: Grid, axis: Axis, names: Sequence[str], target: Indices, folding:
     weights = 1 / members[target[used]]
     mean = scipy.sparse.csr_array((weights, (target[used], used)), shape=(len(names), len(target)))
     joined: Matrix = np.asarray(mean @ (mean @ grid.values).T)
+    if isinstance(grid, _ScoredPairs):
+        joined = divide(joined, np.asarray(mean @ (mean @ grid.is_listed).T))
     joined[members != 1, members != 1] = 1
     return np.minimum((joined + joined.T) / 2, 1)
 

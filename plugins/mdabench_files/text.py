@@ -27,10 +27,8 @@ def read_text(source: str, data: bytes, names_only: bool) -> Table:
         raise InputError(f"{source} is not UTF-8, UTF-16, Windows-1252 or GBK. Save it as UTF-8.") from None
     sample = [line for line in text[:2_000_000].split("\n", 400)[:400] if line.strip()]
     separator = _separator(sample)
-    is_spaced = separator == " "
-    check_cells(
-        source, sum(len(line.split()) for line in io.StringIO(text)) if is_spaced else text.count(separator)
-    )
+    is_spaced, lines = separator == " ", io.StringIO(text)
+    check_cells(source, sum(len(line.split()) for line in lines) if is_spaced else text.count(separator))
     if names_only and not _is_name_table(sample, separator):
         return Table.of(source, enumerate(_split_names(text.split("\n")), 1), " ")
     rows = _split_at_spaces(source, text, sample) if is_spaced else _split(source, text, separator)

@@ -98,3 +98,17 @@ def test_a_similarity_with_a_name_file_of_its_own(write, read):
         mirna_similarity_names=write("\n".join(MIRNAS[::-1]), "names.txt"),
     )
     np.testing.assert_allclose(dataset.attributes["supplied_mirna_matrix"].values, SM, atol=1e-12)
+
+
+def test_scored_pairs_with_two_spellings_or_a_missing_first_score(write, read):
+    pairs = write("hsa-mir-1,Asthma\nhsa-mir-2,Gout\nhsa-mir-2,Pain\n")
+    path = write("a,b,score\nASTHMA,Gout,0.4\nAsthma,Pain,0.2\n", "s.csv")
+    values = read(pairs, disease_similarity=path).attributes["supplied_disease_matrix"].values
+    np.testing.assert_allclose(values, [[1, 0.4, 0.2], [0.4, 1, 0], [0.2, 0, 1]])
+    with pytest.raises(InputError, match=r"line 1: .*--nan-as-zero"):
+        read(pairs, disease_similarity=write("Asthma,Gout,n/a\nAsthma,Pain,0.2\nGout,Pain,0.1\n", "s.csv"))
+
+
+def test_a_header_above_numbered_names_is_no_name(write, read):
+    names = write("id, disease\n1, Asthma\n2, Gout\n3, Pain\n", "names.txt")
+    assert read(write("1 1\n2 3\n"), disease_names=names).diseases == ("Asthma", "Gout", "Pain")
