@@ -16,7 +16,7 @@ _INPUTS: dict[Origin, tuple[Inputs, Inputs]] = {
     "independent": ("clean", "clean"),
     "declared": ("clean", "clean"),
     "unverified": ("unverified", "unverified"),
-    "suspected": ("leaky", "unverified"),
+    "suspected": ("leaky", "leaky"),
     "from_pairs": ("leaky", "clean"),
 }
 

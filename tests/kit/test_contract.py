@@ -106,8 +106,10 @@ def test_similarity(name):
 
 
 @pytest.mark.parametrize("name", REGISTRY.protocols)
-def test_protocol(name, demo):
-    assert len(run_all(checks(REGISTRY.protocols[name], demo))) >= 2
+def test_protocol(name, demo, tmp_path):
+    (tmp_path / "test.csv").write_text("miRNA,disease\nsim-mir-1,Simulated Disease 1\n")
+    parameters = {"test": (str(tmp_path / "test.csv"),)} if name == "given" else {}
+    assert len(run_all(checks(REGISTRY.protocols[name](**parameters), demo))) >= 2
 
 
 @pytest.mark.parametrize("name", REGISTRY.metrics)
@@ -119,7 +121,7 @@ def test_metric(name):
 def test_dataset(name, request, tmp_path):
     parameters = {}
     if name == "file":
-        parameters["path"] = str(tmp_path / "pairs.csv")
+        parameters = {"path": str(tmp_path / "pairs.csv"), "offline": True}
         rows = [f"hsa-mir-{i},Disease {i % 4}\n" for i in range(1, 13)]
         (tmp_path / "pairs.csv").write_text("".join(["mirna,disease\n", *rows]))
     elif name != "demo":
