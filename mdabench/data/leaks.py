@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mdabench.core.arrays import Matrix, Vector
-from mdabench.core.attribute import Attribute
+from mdabench.core.attribute import Attribute, Deferred
 from mdabench.core.dataset import Dataset
 
 THRESHOLD = 0.45
@@ -35,7 +35,7 @@ def with_leaks_marked(dataset: Dataset) -> Dataset:
     for name, attribute in dataset.all_attributes.items():
         if attribute.origin in ("suspected", "from_pairs") or attribute.axis == "pair":
             continue
-        if isinstance(attribute.values, tuple):
+        if isinstance(attribute.values, tuple | Deferred):  # a test would load what no run may read
             continue
         if (key := attribute.fingerprint) not in tested:  # one matrix may have two names
             pairs = dataset.associations

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mdabench.core.arrays import SIDES, Side
+from mdabench.core.attribute import Deferred
 from mdabench.core.dataset import Dataset
 from mdabench.core.side_information import SideInformation
 
@@ -31,7 +33,13 @@ def padded(dataset: Dataset, names: Mapping[Side, Sequence[str]]) -> Dataset:
     )
 
 
+def _loaded_with_empty_rows(values: Deferred, count: int) -> Any:
+    return _with_empty_rows(values.get(), count)
+
+
 def _with_empty_rows(values: Any, count: int) -> Any:
+    if isinstance(values, Deferred):
+        return Deferred(partial(_loaded_with_empty_rows, values, count), f"{values.version} +{count}")
     if isinstance(values, tuple):
         return [*values, *[() if all(isinstance(row, tuple) for row in values) else None] * count]
     size, is_square = values.shape[0], values.shape == (values.shape[0],) * 2

@@ -1,11 +1,14 @@
 """The biological inputs, against facts known from elsewhere, and their similarities by hand."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from helpers import training
 from mdabench import Attribute, Dataset, InputError, MissingInformation
+from mdabench.cli.main import main
 from mdabench.core.arrays import digest
 from mdabench_datasets import biology as module
 from mdabench_datasets.biology import biology
@@ -87,3 +90,8 @@ def test_clusters_by_hand():
     expected = np.eye(6)
     expected[:3, :3] = 1
     assert_array_equal(train.similarity("cluster", "mirna"), expected)
+
+
+def test_mdabench_data_shows_their_coverage(real_data, capsys):
+    assert main(["data", "dataset=hmdd2"]) == 0
+    assert re.search(r"target_genes \(unverified, 2015-05\): 3\d\d of 495 miRNAs", capsys.readouterr().out)

@@ -12,6 +12,7 @@ from mdabench import Attribute, Deferred, InputError, Predictor
 from mdabench.checks.sample import default_preset
 from mdabench.checks.trial import Trial
 from mdabench.core.pickling import dumps
+from mdabench.data import padded
 from mdabench.testing import sample_dataset
 from mdabench_baselines import Popularity
 
@@ -76,3 +77,9 @@ def test_wrong_ones_are_refused():
         training(dataset_with(lambda: [1, 2, 3])).attribute("table")
     with pytest.raises(InputError, match="cannot be Deferred"):
         Attribute(Deferred(table, "1"), "pair")
+
+
+def test_new_names_get_empty_rows_of_a_deferred_attribute():
+    table = Attribute(Deferred(lambda: np.ones((2, 3)), "1"), "mirna")
+    wider = padded(Dataset(np.eye(2), ["a", "b"], ["x", "y"], attributes={"table": table}), {"mirna": ["c"]})
+    assert training(wider, "gip", "gip").attribute("table").sum(axis=1).tolist() == [3, 3, 0]

@@ -67,7 +67,8 @@ def test_a_load_at_import_is_seen_and_a_load_of_other_data_is_noted(tmp_path):
     for dataset, status in ("demo", "FAIL"), (sample_dataset(), "note"):
         (audit,) = audits(configured(plugins=file, dataset=dataset, command="audit"))
         assert {f.check: f.status for f in audit.findings if f.status in ("FAIL", "note")} == {
-            "loads_no_dataset": status
+            "loads_no_dataset": status,
+            "more_than_additive": "note",  # all candidates score 0
         }
 
 
