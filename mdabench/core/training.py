@@ -18,6 +18,7 @@ from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, MissingInformation, PluginError, plugin_code, unknown_name
 from mdabench.core.parameters import Option
 from mdabench.core.side_information import SideInformationView, matrix_name
+from mdabench.core.watch import unwatched
 
 T = TypeVar("T")
 RowShortcut: TypeAlias = Callable[[int, int], Vector]
@@ -191,7 +192,8 @@ class Training:
             reason = self._shared.unavailable.get(name, f"There are: {offered}.")
             raise MissingInformation(f"The dataset gives no attribute '{name}'. {reason}")
         self.usage.attributes.add(name)
-        return attribute.read()
+        with unwatched():  # the files of a deferred one go by its version and its origin
+            return attribute.read()
 
     @cached_property
     def side_information(self) -> SideInformationView:

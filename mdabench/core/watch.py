@@ -90,6 +90,16 @@ def watching() -> Iterator[Reads]:
             _watches[-1].reads.add(watch.reads)
 
 
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """What this thread reads meanwhile is accounted for in another way."""
+    was_busy, _thread.is_busy = getattr(_thread, "is_busy", False), True
+    try:
+        yield
+    finally:
+        _thread.is_busy = was_busy
+
+
 def forget(source: str) -> None:
     """The module of this file starts afresh, with nothing in memory."""
     for key in [key for key in remembered if key[0] == source]:
@@ -215,12 +225,9 @@ _HANDLERS: dict[str, Callable[..., None]] = {
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
     if event in _HANDLERS and not getattr(_thread, "is_busy", False):
-        _thread.is_busy = True  # taking a checksum opens the file too
-        try:
-            with suppress(OSError, ValueError):  # a bad path: the call itself will say so
-                _HANDLERS[event](*arguments)
-        finally:
-            _thread.is_busy = False
+        # Taking a checksum opens the file too. Of a bad path, the call itself will tell.
+        with unwatched(), suppress(OSError, ValueError):
+            _HANDLERS[event](*arguments)
 
 
 def _note_earlier_modules() -> None:

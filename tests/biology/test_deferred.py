@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from helpers import run, training
-from mdabench import Attribute, Deferred, InputError, Predictor
+from mdabench import Attribute, Dataset, Deferred, InputError, Predictor
 from mdabench.checks.sample import default_preset
 from mdabench.checks.trial import Trial
 from mdabench.core.pickling import dumps
