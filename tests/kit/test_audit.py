@@ -68,6 +68,7 @@ def test_a_load_at_import_is_seen_and_a_load_of_other_data_is_noted(tmp_path):
         (audit,) = audits(configured(plugins=file, dataset=dataset, command="audit"))
         assert {f.check: f.status for f in audit.findings if f.status in ("FAIL", "note")} == {
             "loads_no_dataset": status,
+            "inputs": "note",
             "more_than_additive": "note",  # all candidates score 0
         }
 
