@@ -2,6 +2,9 @@ import os
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+from mdabench.report.figures import Pictures
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -11,6 +14,20 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_outside_tracking(monkeypatch):
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_figures(request, monkeypatch):
+    """They take most of a small command's time. The report's tests and the manual's samples draw them."""
+    if request.path.parent.name != "report":
+        monkeypatch.setattr("mdabench.report.figures.pictures", lambda section: Pictures())
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread(request):
+    """Two test processes slow each other's BLAS threads. The harness must set this limit itself."""
+    with threadpool_limits(None if request.path.parent.name in ("harness", "kit") else 1):
+        yield
 
 
 @pytest.fixture(scope="session")

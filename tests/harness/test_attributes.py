@@ -163,7 +163,7 @@ def with_table(dataset, *origin):
         (("independent",), "kfold", "clean"),
         (("from_pairs",), "kfold", "leaky"),
         (("from_pairs",), "temporal", "clean"),
-        (("suspected",), "temporal", "unverified"),
+        (("suspected",), "temporal", "leaky"),
         ((), "temporal", "unverified"),
     ],
 )

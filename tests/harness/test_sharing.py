@@ -39,9 +39,8 @@ MINE = """
 
 
 @pytest.fixture(autouse=True)
-def no_figures_or_mlflow(monkeypatch):
-    """They take most of a small command's time, and have tests of their own."""
-    monkeypatch.setattr("mdabench.report.figures.pictures", lambda section: ([], []))
+def no_mlflow(monkeypatch):
+    """It is slow to start, and has tests of its own."""
     monkeypatch.setattr("mdabench.results.log_commands", lambda *_: None)
 
 

@@ -99,18 +99,13 @@ def test_what_a_dead_server_missed_is_logged_later_and_once(tmp_path, monkeypatc
     assert not (tmp_path / "out/mlflow.db").exists()
 
 
-@pytest.fixture
-def no_figures(monkeypatch):
-    monkeypatch.setattr("mdabench.report.figures.pictures", lambda section: ([], []))
-
-
 def snapshot(out):
     """What the folder's store holds now. MLflow would keep its connection to an earlier file."""
     copy = shutil.copy(out / "mlflow.db", out.parent / f"{time.time_ns()}.db")
     return logged(f"sqlite:///{copy}")
 
 
-def test_names_times_datasets_tags_and_curves(tmp_path, no_figures):
+def test_names_times_datasets_tags_and_curves(tmp_path):
     body = """
         @dataclass
         class Learns(Predictor):
@@ -146,7 +141,7 @@ def test_names_times_datasets_tags_and_curves(tmp_path, no_figures):
     assert not list(out.glob("mlartifacts/**/*.py"))
 
 
-def test_a_broken_or_moved_store_is_rebuilt_without_what_was_deleted(tmp_path, capsys, no_figures):
+def test_a_broken_or_moved_store_is_rebuilt_without_what_was_deleted(tmp_path, capsys):
     out = tmp_path / "out"
     out.mkdir()
     with sqlite3.connect(out / "mlflow.db") as database:  # as an interrupted creation leaves it
@@ -177,7 +172,7 @@ def test_a_broken_or_moved_store_is_rebuilt_without_what_was_deleted(tmp_path, c
     assert [own.data.params["predictor.eta"] for own in snapshot(moved)[2]] == ["3.0"]
 
 
-def test_a_projects_own_store_is_left_where_it_is(tmp_path, capsys, no_figures):
+def test_a_projects_own_store_is_left_where_it_is(tmp_path, capsys):
     with sqlite3.connect(tmp_path / "mlflow.db") as database:  # one that this MLflow cannot open
         database.executescript("CREATE TABLE experiments (a); CREATE TABLE runs AS SELECT 1 AS mine")
     database.close()
@@ -186,7 +181,7 @@ def test_a_projects_own_store_is_left_where_it_is(tmp_path, capsys, no_figures):
     assert [path.name for path in tmp_path.glob("mlflow*.db")] == ["mlflow.db"]
 
 
-def test_a_dead_database_costs_seconds(tmp_path, monkeypatch, capsys, no_figures):
+def test_a_dead_database_costs_seconds(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}")  # a folder cannot be opened
     start = time.monotonic()
     mdabench.compare(*OPTIONS, out=tmp_path / "out", jobs=1)
