@@ -1,4 +1,4 @@
-"""`stack` on the datasets that it was not designed on: all their pairs, and those that hmdd2 lacks.
+"""`stack` on hmdd3, which it was not designed on: all its pairs, and those that hmdd2 lacks.
 
 python benchmarks/unseen_pairs.py [OUT]
 """
@@ -41,8 +41,4 @@ def rows(name, out):
 if __name__ == "__main__":
     out = Path(sys.argv[1] if len(sys.argv) > 1 else "results")
     print("stack / popularity, and the gain with its 95% interval")
-    print(
-        pd.DataFrame([row for name in ("hmdd3", "synergymd") for row in rows(name, out)]).to_string(
-            index=False
-        )
-    )
+    print(pd.DataFrame(list(rows("hmdd3", out))).to_string(index=False))
