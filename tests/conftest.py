@@ -17,10 +17,12 @@ def no_outside_tracking(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_figures(request, monkeypatch):
+def no_figures(request):
     """They take most of a small command's time. The report's tests and the manual's samples draw them."""
-    if request.path.parent.name != "report":
-        monkeypatch.setattr("mdabench.report.figures.pictures", lambda section: Pictures())
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name != "report":
+            patch.setattr("mdabench.report.figures.pictures", lambda section: Pictures())
+        yield
 
 
 @pytest.fixture(autouse=True, scope="module")

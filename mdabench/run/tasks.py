@@ -181,7 +181,8 @@ def perform(data_key: str, data: Callable[[], Any], model: Parcel, task: Parcel)
 def _fitter(data: Parcel, model: Parcel) -> Fitter:
     if getattr(_latest, "data_key", None) != data.key:
         forget()
-        _latest.data, _latest.data_key = data.open(), data.key
+        with plugin_code():  # it holds the similarities, whose modules a worker may lack
+            _latest.data, _latest.data_key = data.open(), data.key
     if getattr(_latest, "model_key", None) != model.key:
         full, ranker, leaves_one_out = _latest.data
         for cached in full._shared.cache.values():  # so that memory does not grow through a sweep

@@ -142,15 +142,6 @@ class Reads(Predictor):
         return train.attribute("table") @ train.attribute("table").T @ train.associations
 
 
-@dataclass
-class FromTable(Similarity):
-    uses_associations = False
-    sides = ("mirna",)
-
-    def compute(self, train, side):
-        return train.attribute("table") @ train.attribute("table").T
-
-
 def with_table(dataset, *origin):
     table = Attribute(np.random.default_rng(0).random((30, 4)), "mirna", *origin)
     return replace(dataset, attributes={"table": table})
@@ -180,7 +171,21 @@ def test_a_run_is_as_clean_as_what_it_read(demo, tmp_path, origin, protocol, inp
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_read_through_a_cached_similarity_counts_for_each_run_that_uses_it(demo, tmp_path, jobs):
-    predictors = ["rlsmda", Degrees, "lsgsp"]
+    # Workers cannot import this module, so its classes must be local ones, which are sent whole.
+    @dataclass
+    class FromTable(Similarity):
+        uses_associations = False
+        sides = ("mirna",)
+
+        def compute(self, train, side):
+            return train.attribute("table") @ train.attribute("table").T
+
+    @dataclass
+    class Counts(Predictor):
+        def score(self, train):
+            return np.add.outer(train.associations.sum(axis=1), train.associations.sum(axis=0))
+
+    predictors = ["rlsmda", Counts, "lsgsp"]
     found = run(tmp_path, dataset=with_table(demo), similarity=FromTable, predictor=predictors, jobs=jobs)
     assert [own.manifest.inputs for own in found.values()] == ["clean", "unverified", "clean", "unverified"]
     assert found["lsgsp"].manifest.read == {"table": "unverified", "tree_numbers": "independent"}
