@@ -114,7 +114,7 @@ def test_a_changed_library_reruns(tmp_path, monkeypatch):
         importlib.invalidate_caches()
         return own_run(file)
 
-    first, upgraded, edited = install(1, "1"), install(-10, "2"), install(100)
+    first, upgraded, edited = install(1, "1"), install(-10, "2"), install(1000)
     assert [sign_of(own) for own in (first, upgraded, edited)] == [1, -1, 1]
     assert (first.manifest.versions["acme"], first.manifest.inputs) == ("1", "clean")
     assert own_run(file).manifest == edited.manifest

@@ -70,7 +70,15 @@ def project(folder, sign=1):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     plugin = plugin_file(folder / "code", MINE)
-    return ["predictor=strong", "--plugin", plugin, "--data", folder / "data/pairs.csv", "--config-dir=conf"]
+    return [
+        "predictor=strong",
+        "--plugin",
+        plugin,
+        "--data",
+        folder / "data/pairs.csv",
+        "--offline",
+        "--config-dir=conf",
+    ]
 
 
 @pytest.fixture
@@ -169,7 +177,12 @@ def test_a_users_own_file_is_not_replaced(tmp_path, monkeypatch, capsys, name):
     monkeypatch.chdir(tmp_path)
     project(tmp_path)
     text = Path(shutil.copy("data/pairs.csv", name)).read_text()
-    assert compare("--data", "leaderboard.csv" if name.endswith("csv") else "data/pairs.csv", "--out=.") == 2
+    assert (
+        compare(
+            "--data", "leaderboard.csv" if name.endswith("csv") else "data/pairs.csv", "--offline", "--out=."
+        )
+        == 2
+    )
     assert name in capsys.readouterr().err
     assert (Path(name).read_text(), Path("runs").exists()) == (text, False)
 
