@@ -131,7 +131,7 @@ def test_a_relative_script_is_found_from_elsewhere_and_an_edit_reruns(train, tmp
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
-        (["predictor=glob(*)"], r"glob\(\*,exclude="),
+        (["predictor=glob(comm*)"], r"glob\(\*,exclude="),
         (["predictor=command", "command.run='Rscript method.R'"], "as a list"),
         (["predictor=command", "command.run=[no-such-program]"], "no program 'no-such-program'"),
         (["predictor=command", "command.run=[sh]", "command.files=[gone.R]"], "nothing at gone.R"),
