@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mdabench.analysis.measure import Measure
 from mdabench.comparison import Comparison
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
@@ -120,16 +121,15 @@ def _apart(sources: Sources) -> set[str]:
 
 def _own_metrics(sources: Sources) -> tuple[list[dict[str, Any]], dict[str, str]]:
     """The stored values of users' metrics. Two different metrics of one name get a column each."""
-    metrics: dict[str, dict[str, Any]] = {}
+    metrics: dict[str, Measure] = {}
     codes, apart = {}, _apart(sources)
     for number, (folder, source) in enumerate(sources.items(), 1):
         for name, (code, stored) in _stored_metrics(source).items():
+            own = Measure(**stored)
             if name in apart:
-                stored = stored | {"name": f"{name}_{number}", "title": f"{stored['title']} ({folder})"}
-            earlier = metrics.get(stored["name"], stored)
-            joined = {part: earlier[part] | stored[part] for part in stored if isinstance(stored[part], dict)}
-            metrics[stored["name"]], codes[stored["name"]] = stored | joined, code
-    return list(metrics.values()), codes
+                own = replace(own, name=f"{name}_{number}", title=f"{own.title} ({folder})")
+            metrics[own.name], codes[own.name] = own.after(metrics.get(own.name, own)), code
+    return [vars(own) for own in metrics.values()], codes
 
 
 def _shared(sources: Sources, name: str) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdabench.analysis.grouping import split_of
-from mdabench.analysis.labels import effective_params, settings_text, without_none
+from mdabench.analysis.labels import effective_params, settings_text, without_unset
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.marks import SEPARATOR, marks_text
 from mdabench.analysis.measure import MAIN
@@ -88,7 +88,7 @@ def _counts(row: Row) -> dict[str, Any]:
 def _description(row: Row, group: Group) -> dict[str, Any]:
     m, seeds = row.manifest, group.seeds
     # The yardstick uses no similarity. It is listed under the preset of the methods that it stands beside.
-    presets = [own.manifest.similarity for own in group.rows if not own.is_yardstick]
+    presets = [own.manifest.similarity for own in group.rows if own.manifest.is_method]
     return {
         **{
             name: getattr(m, name) for name in ("dataset", "protocol", "predictor", "inputs", "leaky", "tune")
@@ -104,6 +104,6 @@ def _description(row: Row, group: Group) -> dict[str, Any]:
         "headline": group.metric.name,
         "dataset_params": settings_text(m.dataset_params),
         "similarity_params": settings_text(m.similarity_params),
-        "protocol_params": settings_text(without_none(m.protocol_params)),
+        "protocol_params": settings_text(without_unset(m.protocol_params)),
         "run": " ".join(run.manifest.fingerprint for run in dict.fromkeys(row.runs)),
     }

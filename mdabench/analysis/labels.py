@@ -23,7 +23,7 @@ def effective_params(manifest: Manifest) -> dict[str, Any]:
 
 def settings(manifest: Manifest) -> dict[str, Any]:
     """All that can differ between two runs of one predictor on one split, the seed aside."""
-    if manifest.yardstick:
+    if not manifest.is_method:
         return {}
     return {
         "similarity": manifest.similarity,
@@ -74,8 +74,8 @@ def _varies(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
     return len({value_text(row.get(name)) for row in relevant}) > 1
 
 
-def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+def without_unset(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, [])}
 
 
 def reference_among(manifests: Sequence[Manifest], reference: str) -> int | None:

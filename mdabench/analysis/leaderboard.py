@@ -69,7 +69,8 @@ class Leaderboard:
             row.marks |= marks_of_result(row.tables, metric, row.result)
         ranked = _rank(rows, metric)
         place = reference_among([row.manifest for row in rows], self.reference) if self.reference else None
-        reference = None if place is None else rows[place]
+        dated_yardstick = next((row for row in rows if row.manifest.dated_yardstick), None)
+        reference = dated_yardstick if place is None else rows[place]
         yardstick = next((row for row in ranked if row.is_yardstick), None)
         for row in ranked:
             row.vs_yardstick, row.vs_leader, row.vs_reference = (

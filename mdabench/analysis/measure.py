@@ -29,6 +29,8 @@ class Measure:
     values: dict[str, float] = field(default_factory=dict)
     spreads: dict[str, float] = field(default_factory=dict)
     per_pair: dict[str, Vector] = field(default_factory=dict)
+    by_fold: dict[str, list[float]] = field(default_factory=dict)
+    """Of the runs whose folds have labels."""
     failure: str = ""
 
     @property
@@ -42,6 +44,7 @@ class Measure:
             values=earlier.values | self.values,
             spreads=earlier.spreads | self.spreads,
             per_pair=earlier.per_pair | self.per_pair,
+            by_fold=earlier.by_fold | self.by_fold,
         )
 
 
@@ -56,16 +59,22 @@ def declared(metric: Metric, failure: str = "") -> Measure:
 
 def measure(metric: Metric, runs: Sequence[Run]) -> Measure:
     found = declared(metric)
-    for key, ranks in ((run.manifest.fingerprint, run.ranks) for run in runs if run.ranks is not None):
+    for run in runs:
+        key, ranks = run.manifest.fingerprint, run.ranks
+        if ranks is None:
+            continue
         with plugin_code(f"Metric '{metric.name}' failed: "):
             found.values[key] = float(metric.compute(ranks.copy()))
             if metric.shown_in in MAIN and ranks["repeat"].nunique() > 1:
-                repeats = [
-                    float(metric.compute(part.reset_index(drop=True))) for _, part in ranks.groupby("repeat")
-                ]
-                found.spreads[key] = float(pd.Series(repeats).std())
+                found.spreads[key] = float(pd.Series(_in_each(metric, ranks, "repeat")).std())
+            if run.manifest.fold_labels:
+                found.by_fold[key] = _in_each(metric, ranks, "fold")
             if (values := metric.per_pair(ranks.copy())) is not None:
                 found.per_pair[key] = np.asarray(values, float)
         if values is not None and found.per_pair[key].shape != (len(ranks),):
             raise PluginError(f"Metric '{metric.name}': per_pair() must return one number for each row.")
     return found
+
+
+def _in_each(metric: Metric, ranks: pd.DataFrame, column: str) -> list[float]:
+    return [float(metric.compute(part.reset_index(drop=True))) for _, part in ranks.groupby(column)]

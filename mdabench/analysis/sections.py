@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mdabench.analysis.grouping import Line, grouped
-from mdabench.analysis.labels import settings_text, without_none
+from mdabench.analysis.labels import settings_text, without_unset
 from mdabench.analysis.marks import Mark
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.statistics import Estimate
@@ -117,8 +117,17 @@ class Section:
 
     def shown_in(self, *places: Place) -> list[Measure]:
         """The other metrics for these places, less those that apply to no row."""
-        others = [own for own in self.measures.values() if own.shown_in in places and own is not self.metric]
+        others = [
+            own for own in self.measures.values() if self._place(own) in places and own is not self.metric
+        ]
         return [own for own in others if any(pd.notna(row.figures[own.name].value) for row in self.rows)]
+
+    def _place(self, metric: Measure) -> Place:
+        """Where a protocol chooses the first metrics, the usual ones move one place down."""
+        chosen = self.manifest.shown_metrics
+        if metric.name in chosen:
+            return "terminal"
+        return "leaderboard" if chosen and metric.shown_in == "terminal" else metric.shown_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +135,7 @@ class Group(Section):
     """Methods that met the same test, best first."""
 
     reference: Row | None
-    """The one that `reference=` names."""
+    """The one that `reference=` names, or else the second yardstick."""
 
     def featured(self, limit: int) -> list[Row]:
         """The best run of every predictor, however many, and then the next best up to `limit`."""
@@ -190,7 +199,7 @@ def sections(groups: Sequence[Group]) -> list[Group | Series]:
     """The groups for a reader: those that differ along one axis are joined."""
     found: list[Group | Series] = []
     for family in grouped(groups, _family_of):
-        first, places = family[0], [without_none(group.manifest.protocol_params) for group in family]
+        first, places = family[0], [without_unset(group.manifest.protocol_params) for group in family]
         varied = [
             axis
             for axis in first.manifest.series

@@ -33,6 +33,18 @@ class PairList:
     """The rows that the source labels as no association."""
 
 
+@dataclass(frozen=True)
+class PublishedSplit:
+    """The test set that comes with a benchmark, which `protocol=given` uses if it is given no file."""
+
+    test: PairList
+    _: KW_ONLY
+    cut: float | None = None
+    """If the test pairs are those first reported after some time, that time."""
+    quoted: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Method -> metric -> the figure that the benchmark's paper gives. Shown as quoted, never ranked."""
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Known associations (miRNAs x diseases, 0 or 1) with their names and attributes."""
@@ -58,6 +70,7 @@ class Dataset:
     later_release: Callable[[], PairList | None] | None = None
     """Loads the pairs that were found later. The harness takes this and `evidence` from the loader."""
     evidence: Mapping[str, Callable[[], PairList]] = field(default_factory=dict)
+    published_split: PublishedSplit | None = None
     vocabulary: NameRule | None = None
     """Which names mean the same. By default MeSH and miRBase say, if the miRNAs have miRBase's names."""
     numbering: Numbering | None = None

@@ -53,6 +53,8 @@ class Predictor(Option):
     """True if the scores were computed where the harness could not watch."""
     yardstick: ClassVar[bool] = False
     """The first predictor registered with this role joins every comparison. It reads only the pairs."""
+    dated_yardstick: ClassVar[bool] = False
+    """The first with this role joins too wherever a split goes by date. It may also read `reports`."""
 
     def score(self, train: Training) -> Scores:
         """A finite miRNAs x diseases matrix; higher means more likely associated."""
@@ -109,7 +111,11 @@ class Fold:
     """What the test pairs are ranked against. By default, every cell that is neither known nor tested."""
     cut: float | None = None
     """Rows about pairs are hidden if their `time` is later than this."""
+    label: str = ""
+    """If the folds have labels, such as their periods, the report shows each fold's results."""
     notes: Sequence[str] = ()
+    quoted: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Method -> metric -> the figure that a paper gives for this very split."""
     unmatched: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Side -> names that the source of the test pairs has and the dataset lacks."""
 
@@ -140,6 +146,8 @@ class Protocol(Option):
     series: ClassVar[Sequence[SeriesAxis]] = ()
     rank_by: ClassVar[str] = ""
     """The metric that orders the leaderboard and tunes, if not the default of conf/defaults.yaml."""
+    shown_metrics: ClassVar[Sequence[str]] = ()
+    """Those to show beside it in the terminal and the first table, if not the usual ones."""
 
     def prepare(self, dataset: Dataset) -> Dataset:
         """The dataset to run on. A protocol may add names to it, as when only a test file has them."""
@@ -184,6 +192,6 @@ def check_declarations(plugin: type[Option]) -> None:
     for name, allowed in choices.items():
         if getattr(plugin, name) not in allowed:
             raise InputError(f"{plugin.__name__}.{name} must be one of {', '.join(map(repr, allowed))}.")
-    for base, name in ((Protocol, "needs"), (Predictor, "tuned_on")):
+    for base, name in ((Protocol, "needs"), (Protocol, "shown_metrics"), (Predictor, "tuned_on")):
         if issubclass(plugin, base) and isinstance(text := getattr(plugin, name), str):
             raise InputError(f"{plugin.__name__}.{name} must be a list of names, as in [{text!r}].")

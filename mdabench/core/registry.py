@@ -79,6 +79,9 @@ class Registry:
                 return cls()
         raise InputError("No predictor is the yardstick. Reinstall mdabench.")
 
+    def dated_yardstick(self) -> Predictor | None:
+        return next((cls() for cls in self.predictors.values() if cls.dated_yardstick), None)
+
     def ask(self, hook: str, **arguments: object) -> Any:
         """The answer of the first plugin that has one."""
         for relay in self.hooks:

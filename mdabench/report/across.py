@@ -11,7 +11,7 @@ from mdabench.analysis.labels import settings_text
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.sections import Group, Row, Series
 from mdabench.report.table import Table, Value, values
-from mdabench.report.tables import column_of
+from mdabench.report.tables import column_of, leading_metrics
 from mdabench.report.wording import mark_key, name_of, protocol_text, shared_settings, spread_key, tagged
 
 
@@ -38,7 +38,7 @@ def _table(groups: list[Group], name: str) -> Table:
     }
     mean_ranks = _mean_ranks(groups).reindex(list(methods)).sort_values(kind="stable")
     labels = list(mean_ranks.index)
-    metrics = [first.metric, *(own for own in first.shown_in("terminal") if own.name == "ap")]
+    metrics = leading_metrics(first)
     header, columns = ["predictor"], list[list[Any]]([[tagged(*methods[label]) for label in labels]])
     for group in groups:
         for metric in metrics:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mdabench.analysis.sections import Group, Series
 from mdabench.report import tables
+from mdabench.report.dated import folds_table, quoted_table
 from mdabench.report.table import Table
 from mdabench.report.verdict import Verdict, verdict
 
@@ -45,7 +46,8 @@ def chapter_of(section: Group | Series) -> Chapter:
             folded = {words: make(section, every) for words, make in makers.items()}
         if section.reference in every:
             main.append(tables.reference_table(section, section.reference))
-        folded["Recall and ties"] = tables.details_table(section, every)
+        main += [table for table in (folds_table(section), quoted_table(section)) if table.rows]
+        folded["Further metrics"] = tables.details_table(section, every)
         folded[f"Results by {section.manifest.sides[1]}"] = tables.diseases_table(section)
     elif section.finished:
         main.append(tables.leaderboard_table(section, section.finished))

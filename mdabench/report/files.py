@@ -14,11 +14,13 @@ from mdabench.report import wording
 from mdabench.report.across import dataset_tables
 from mdabench.report.chapter import Chapter, chapter_of
 from mdabench.report.csv_text import csv_bytes
+from mdabench.report.dated import agreement_tables, quoted_metrics
 from mdabench.report.latex import latex
 from mdabench.report.markdown import markdown
 from mdabench.report.methods_text import methods_text
 from mdabench.report.published import published_table
 from mdabench.report.table import Table
+from mdabench.report.tables import leading_metrics
 from mdabench.run.outputs import REPORT
 
 
@@ -29,10 +31,11 @@ def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) ->
     """
     chapters = [chapter_of(section) for section in board.sections]
     across, published = dataset_tables(board.sections), published_table(board)
+    agreements = agreement_tables(board.sections)
     files = {
         "leaderboard.csv": csv_bytes(frame(board)),
         "summary.csv": csv_bytes(summary(board)),
-        "report.html": _html(board, commands, chapters, across, published).encode(),
+        "report.html": _html(board, commands, chapters, across, agreements, published).encode(),
     }
     for chapter, prefix in zip(chapters, _prefixes(board.sections), strict=True):
         for picture in chapter.pictures.every:
@@ -40,7 +43,7 @@ def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) ->
             files |= {f"{stem}.png": picture.png, f"{stem}.pdf": picture.pdf}
         for table in [*chapter.main.values(), *chapter.folded.values()]:  # A full table replaces its excerpt.
             files |= _table_files(table, prefix)
-    for table in (table for table in [*across, published] if table.rows):
+    for table in (table for table in [*across, *agreements, published] if table.rows):
         files |= _table_files(table, "")
     return REPORT.replace(files, out)
 
@@ -69,6 +72,7 @@ def _html(
     commands: Sequence[str],
     chapters: list[Chapter],
     across: list[Table],
+    agreements: list[Table],
     published: Table,
 ) -> str:
     environment = jinja2.Environment(
@@ -83,10 +87,13 @@ def _html(
     template = environment.get_template("report.html")
     return template.render(
         wording=wording,
+        leading_metrics=leading_metrics,
+        quoted_metrics=quoted_metrics,
         commands=commands,
         made=wording.made(board.runs),
         chapters=chapters,
         across=across,
+        agreements=agreements,
         published=published,
         paragraphs=paragraphs,
         references=references,

@@ -27,7 +27,7 @@ def methods_text(board: Leaderboard) -> tuple[list[str], list[str]]:
         references.extend(source for source in given if source not in references)
         return f" [{', '.join(str(references.index(source) + 1) for source in given)}]" if given else ""
 
-    methods = [m for m in manifests if not m.yardstick]
+    methods = [m for m in manifests if m.is_method]
     data = [_dataset(same[0], cite) for same in grouped(manifests, lambda m: m.dataset_fingerprint)]
     data += [_protocol(same) for same in grouped(manifests, lambda m: m.protocol)]
     presets = grouped(methods, lambda m: (m.similarity, m.mirna_similarity, m.disease_similarity))
@@ -72,8 +72,9 @@ def _inputs(methods: Sequence[Manifest]) -> str:
 
 def _predictor(same: list[Manifest], cite: Cite) -> str:
     m = same[0]
-    if m.yardstick:
-        return f"The yardstick was {m.predictor}. {reworded(m.description, m.sides)}".strip()
+    if not any(own.is_method for own in same):
+        role = "The yardstick" if m.yardstick else "The second yardstick"
+        return f"{role} was {m.predictor}. {reworded(m.description, m.sides)}".strip()
     tuned = [other for other in same if other.tuned]
     chosen = {name for other in tuned for choice in other.tuned for name in choice["params"]}
     names = [name for name in m.params if name not in chosen or len(tuned) < len(same)]

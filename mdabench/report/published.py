@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mdabench.analysis.grouping import grouped
-from mdabench.analysis.labels import changed_params, settings_text, without_none
+from mdabench.analysis.labels import changed_params, settings_text, without_unset
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.marks import Mark
 from mdabench.analysis.sections import Row
@@ -67,7 +67,7 @@ def _measured(row: Row, metric: str) -> str:
     m = row.manifest
     if metric not in row.figures or pd.isna(row.figures[metric].value):
         return MISSING
-    unusual = changed_params(m) | without_none(m.protocol_params)
+    unusual = changed_params(m) | without_unset(m.protocol_params)
     unusual |= {"seed": ",".join(map(str, sorted({run.manifest.seed for run in row.runs})))}
     unusual |= {"similarity": m.similarity} if m.similarity not in USUAL_PRESETS else {}
     unusual |= {"tune": m.tune} if m.tuned else {}

@@ -40,12 +40,12 @@ def leaderboard_table(section: Section, rows: Sequence[Row]) -> Table:
         *others,
         ["seconds", *(number(row.seconds, ".1f") for row in rows)],
     ]
-    return _of_columns("leaderboard", _caption(section, "Leaderboard", rows, has_means=True), columns, (1,))
+    return of_columns("leaderboard", caption_of(section, "Leaderboard", rows, has_means=True), columns, (1,))
 
 
 def metrics_table(section: Section, rows: Sequence[Row]) -> Table:
     columns = [_names(rows), *_columns(section, rows, section.shown_in("leaderboard"))]
-    return _of_columns("metrics", _caption(section, "Other metrics", rows, has_means=True), columns)
+    return of_columns("metrics", caption_of(section, "Other metrics", rows, has_means=True), columns)
 
 
 def details_table(group: Group, rows: Sequence[Row]) -> Table:
@@ -55,7 +55,7 @@ def details_table(group: Group, rows: Sequence[Row]) -> Table:
         for row in rows
     ]
     header = ["predictor", *(name_of(metric, group) for metric in metrics)]
-    caption = _caption(group, "Recall and ties", rows) + (
+    caption = caption_of(group, "Further metrics", rows) + (
         f" {spread_key(group)}" if len(group.seeds) > 1 else ""
     )
     return Table("details", caption, header, lines)
@@ -71,7 +71,7 @@ def differences_table(group: Group, rows: Sequence[Row]) -> Table:
         ]
         for row in rows
     ]
-    return Table("differences", _caption(group, _paired(group), rows), header, lines)
+    return Table("differences", caption_of(group, _paired(group), rows), header, lines)
 
 
 def reference_table(group: Group, reference: Row) -> Table:
@@ -84,7 +84,7 @@ def reference_table(group: Group, reference: Row) -> Table:
     ]
     columns = [_names(rows), first, *map(list, zip(*tests, strict=True)), *others]
     words = f"Each method against {reference.label}. {_paired(group)}"
-    return _of_columns("reference", _caption(group, words, rows, has_means=True), columns)
+    return of_columns("reference", caption_of(group, words, rows, has_means=True), columns)
 
 
 def diseases_table(group: Group) -> Table:
@@ -95,8 +95,8 @@ def diseases_table(group: Group) -> Table:
     for row in rows:
         means = pd.Series(shares(row.pairs, "local")).groupby(row.pairs["disease"].to_numpy()).mean()
         columns.append([tagged(row), *means[tested.index].tolist()])
-    caption = _caption(group, f"Local AUC by {group.manifest.sides[1]}", rows)
-    return _of_columns("diseases", caption, columns, as_csv=True)
+    caption = caption_of(group, f"Local AUC by {group.manifest.sides[1]}", rows)
+    return of_columns("diseases", caption, columns, as_csv=True)
 
 
 def tuning_table(section: Section) -> Table:
@@ -110,7 +110,7 @@ def tuning_table(section: Section) -> Table:
         for run in row.runs
         for choice in run.manifest.tuned
     ]
-    caption = _caption(section, "What nested tuning chose from the training pairs alone", [])
+    caption = caption_of(section, "What nested tuning chose from the training pairs alone", [])
     return Table("tuning", caption, ["predictor", "folds", "chosen"], lines, (0, 1, 2), as_csv=True)
 
 
@@ -129,7 +129,7 @@ def inner_scores_table(section: Section) -> Table:
             lines.append([tagged(row), setting, value, len(scores[setting]), wins[setting]])
     header = ["predictor", "setting", f"inner {name_of(metric, section)}", "times tried", "times chosen"]
     words = "Every setting that nested tuning tried, with its mean and SD on inner folds of training pairs"
-    return Table("inner_scores", _caption(section, words, []), header, lines, (0, 1), as_csv=True)
+    return Table("inner_scores", caption_of(section, words, []), header, lines, (0, 1), as_csv=True)
 
 
 def unmatched_table(section: Section) -> Table:
@@ -137,7 +137,7 @@ def unmatched_table(section: Section) -> Table:
     lines = [
         [noun, name] for side, noun in zip(SIDES, m.sides, strict=True) for name in m.unmatched.get(side, [])
     ]
-    caption = _caption(section, "Names among the test pairs that the dataset does not have", [])
+    caption = caption_of(section, "Names among the test pairs that the dataset does not have", [])
     return Table("unmatched", caption, ["side", "name"], lines, (0, 1), as_csv=True)
 
 
@@ -146,7 +146,7 @@ def series_table(series: Series) -> Table:
     means = pd.concat([series.along(line, metric)["value"] for line, metric in columns], axis=1).sort_index()
     lines = [[value_text(x), *line] for x, line in zip(means.index, means.to_numpy().tolist(), strict=True)]
     header = [axis, *(f"{tagged(*line)}: {name_of(metric, series)}" for line, metric in columns)]
-    caption = _caption(series, f"Results by {axis}", [row for line, _ in columns for row in line])
+    caption = caption_of(series, f"Results by {axis}", [row for line, _ in columns for row in line])
     return Table("series", caption, header, lines)
 
 
@@ -174,8 +174,13 @@ def series_runs_table(series: Series) -> Table:
         tests += _test(row.vs_reference, row in references) if references else []
         lines.append([value_text(series.place(row)), tagged(row), first, interval(row.result), *tests, *rest])
     header += [name_of(metric, series) for metric in others]
-    caption = f"{_caption(series, 'Every run', series.ranked)} {spread_key(series)}".strip()
+    caption = f"{caption_of(series, 'Every run', series.ranked)} {spread_key(series)}".strip()
     return Table("runs", caption, header, lines, (1,))
+
+
+def leading_metrics(section: Section) -> list[Measure]:
+    """For a table with several columns for each metric: the one that ranks, and AP."""
+    return [section.metric, *(own for own in section.shown_in("terminal") if own.name in ("ap", "warm_ap"))]
 
 
 def column_of(metric: Measure, rows: Sequence[Row]) -> list[Value]:
@@ -194,7 +199,7 @@ def _names(rows: Sequence[Row]) -> list[Any]:
     return ["predictor", *map(tagged, rows)]
 
 
-def _of_columns(
+def of_columns(
     name: str,
     caption: str,
     columns: list[list[Any]],
@@ -216,7 +221,7 @@ def _paired(group: Group) -> str:
     return f"Paired differences in {name_of(group.metric, group)}{seeds}, with Bonferroni's correction"
 
 
-def _caption(section: Section, words: str, rows: Sequence[Row], has_means: bool = False) -> str:
+def caption_of(section: Section, words: str, rows: Sequence[Row], has_means: bool = False) -> str:
     """A table leaves the report for a paper, so it carries its own title and the key to its marks."""
     means = [spread_key(section), "The best of each column is bold."] if has_means else []
     return " ".join(filter(None, [f"{words}. {title(section)}.", *means, mark_key(rows)]))

@@ -15,6 +15,8 @@ from mdabench.analysis.statistics import Estimate
 from mdabench.data.words import counted
 from mdabench.report import wording
 from mdabench.report.across import dataset_tables
+from mdabench.report.dated import agreement_tables, agreement_text, quoted_table
+from mdabench.report.table import Table as ReportTable
 from mdabench.report.tables import series_columns
 from mdabench.report.verdict import verdict
 from mdabench.report.wording import MISSING, PLUS_MINUS, YARDSTICK, interval, name_of, number, tagged
@@ -45,6 +47,9 @@ def print_leaderboard(board: Leaderboard, console: Console) -> None:
         )
         if shown:
             console.print(table)
+        if isinstance(section, Group) and section.ranked and section.manifest.quoted:
+            console.print()
+            console.print(_plain_table(quoted_table(section)))
         if hidden := len(section.finished) - len(shown):
             console.print(plain_text(f"leaderboard.csv has {counted(hidden, 'more run')}.", "dim"))
         if any(row.vs_yardstick.is_clear or row.vs_reference.is_clear for row in shown):
@@ -69,20 +74,25 @@ def print_leaderboard(board: Leaderboard, console: Console) -> None:
         )
         console.print()
         console.print(plain_text(f"Mean rank across datasets (tables/{across.name}.md): {', '.join(ranks)}."))
+    for agreement in agreement_tables(board.sections):
+        console.print()
+        console.print(plain_text(f"{agreement_text(agreement)} (tables/{agreement.name}.md)."))
 
 
 def _group_table(group: Group, width: int) -> tuple[Table, list[Row]]:
     shown = group.featured(ROWS) or group.finished[:ROWS]
     others = group.shown_in("terminal")
     headings = [name_of(group.metric, group), "95% interval", f"vs {YARDSTICK}"]
-    headings += ["vs reference"] if group.reference else []
-    if group.reference and width < ROOMY:
+    headings += [f"vs {_reference_name(group.reference)}"] if group.reference else []
+    if group.reference and group.reference.manifest.is_method and width < ROOMY:
         others = others[-1:]
     table = _table()
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("predictor", overflow="fold")
     for heading in (*headings, *(name_of(metric, group) for metric in others), "secs"):
-        table.add_column(Text("\n").join(map(plain_text, heading.split())), justify="right", no_wrap=True)
+        table.add_column(
+            Text("\n").join(map(plain_text, re.split(r" |(?<=-)", heading))), justify="right", no_wrap=True
+        )
     for row in shown:
         first, *rest = (_mean(row, metric.name, len(group.seeds) > 1) for metric in (group.metric, *others))
         texts = [_bare(interval(row.result, joint="-")), _gain(row.vs_yardstick, row.is_yardstick)]
@@ -96,6 +106,11 @@ def _group_table(group: Group, width: int) -> tuple[Table, list[Row]]:
         ]
         table.add_row(*cells, plain_text(seconds), style="cyan" if row.is_yardstick else None)
     return table, shown
+
+
+def _reference_name(reference: Row) -> str:
+    """A label with settings would not fit in a heading."""
+    return reference.label if reference.manifest.dated_yardstick else "reference"
 
 
 def _mean(row: Row, metric: str, with_spread: bool) -> Text:
@@ -132,6 +147,15 @@ def _series_table(series: Series) -> tuple[Table, list[Row]]:
             cells.append(number(along.get(place)) + ("*" if is_clear and metric is series.metric else ""))
         table.add_row(*map(plain_text, (value_text(place), *cells)))
     return table, list(dict.fromkeys(row for line, _ in columns for row in line))
+
+
+def _plain_table(source: ReportTable) -> Table:
+    table = _table()
+    for place, heading in enumerate(source.header):
+        table.add_column(plain_text(heading), justify="left" if place in source.text_columns else "right")
+    for cells in source.cells:
+        table.add_row(*(plain_text(cell.text) for cell in cells))
+    return table
 
 
 def _table() -> Table:

@@ -41,6 +41,9 @@ def verdict(section: Group | Series) -> Verdict:
         found = Verdict("No method has a result.")
         if best == section.ranked:
             found = Verdict(f"Only {INTRODUCED} has a result: {_level(best[0], section)}.")
+        elif best and not any(row.manifest.is_method for row in section.ranked):
+            levels = (f"{row.label} has {_level(row, section)}" for row in section.ranked[:2])
+            found = Verdict(f"Only the yardsticks have a result: {', and '.join(levels)}.")
     elif isinstance(section, Series):
         best = next(line for line in section.lines if _is_method(line[0]))
         found = _of_series(section, best)
@@ -55,7 +58,7 @@ def verdict(section: Group | Series) -> Verdict:
 
 
 def _is_method(row: Row) -> bool:
-    return not row.is_yardstick and Mark.STAND_IN not in row.marks
+    return row.manifest.is_method and Mark.STAND_IN not in row.marks
 
 
 def _continued(sentence: str, best: list[Row]) -> str:
@@ -118,8 +121,9 @@ def _lead(best: Row, metric: str) -> str:
 
 
 def _of_reference(group: Group, reference: Row, methods: list[Row]) -> str:
+    role = "The second yardstick" if reference.manifest.dated_yardstick else "The reference"
     if not reference.rank:
-        return f"The reference, {reference.label}, has no result."
+        return f"{role}, {reference.label}, has no result."
     found = defaultdict(list)
     for row in (row for row in methods if row is not reference):
         if pd.isna(row.vs_reference.p):
@@ -133,7 +137,7 @@ def _of_reference(group: Group, reference: Row, methods: list[Row]) -> str:
         f"{words} {' and '.join(names) if len(names) <= NAMED else counted(len(names), 'other')}"
         for words, names in found.items()
     ]
-    return f"The reference, {reference.label}, is {', and '.join(clauses)}."
+    return f"{role}, {reference.label}, is {', and '.join(clauses)}."
 
 
 def _of_series(series: Series, line: list[Row]) -> Verdict:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from mdabench.analysis.grouping import grouped
-from mdabench.analysis.labels import changed_params, settings_text, without_none
+from mdabench.analysis.labels import changed_params, settings_text, without_unset
 from mdabench.analysis.marks import Mark, in_order
 from mdabench.analysis.measure import Measure
 from mdabench.analysis.sections import Row, Section, Series
@@ -105,7 +105,7 @@ def protocol_text(section: Section) -> str:
 
 def title(section: Section) -> str:
     m = section.manifest
-    presets = {row.manifest.similarity for row in section.rows if not row.is_yardstick}
+    presets = {row.manifest.similarity for row in section.rows if row.manifest.is_method}
     parts = [
         m.dataset + (" (simulated data)" if m.simulated else ""),
         protocol_text(section),
@@ -118,7 +118,7 @@ def title(section: Section) -> str:
 
 def shared_settings(section: Section) -> dict[str, Any]:
     """The options of the protocol that all rows share, and the seeds."""
-    options = _common([without_none(row.manifest.protocol_params) for row in section.rows])
+    options = _common([without_unset(row.manifest.protocol_params) for row in section.rows])
     return options | {"seed": ",".join(map(str, section.seeds))}
 
 
@@ -134,7 +134,7 @@ def setting(section: Section) -> str:
     """What the words of the title mean."""
     m = section.manifest
     found = [f"{m.protocol}: {reworded(m.protocol_description, m.sides)}"] if m.protocol_description else []
-    for own in (row.manifest for row in section.rows if not row.is_yardstick):
+    for own in (row.manifest for row in section.rows if row.manifest.is_method):
         found.append(
             f"{own.similarity}: the methods are offered {own.mirna_similarity} similarity for {m.sides[0]}s "
             f"and {own.disease_similarity} similarity for {m.sides[1]}s."

@@ -3,11 +3,12 @@
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mdabench.core.plugins import Published, SeriesAxis
 from mdabench.core.registry import load_registry
-from mdabench.run.record import Manifest
+from mdabench.run.record import FORMAT_VERSION, Manifest
 
 FORMAT_1_NOTE = (
     "These runs were stored in format 1, which holds neither their ranks among warm candidates nor what they "
@@ -19,10 +20,14 @@ def manifest_from(record: dict[str, Any]) -> Manifest:
     record = {**record, "published": [Published(**figure) for figure in record["published"]]}
     if record["format_version"] == 1:
         return _manifest_from_format_1(record)
-    return Manifest(**{**record, "series": [SeriesAxis(**axis) for axis in record["series"]]})
+    # Format 3 only adds fields to format 2, so their runs can be ranked together.
+    series = [SeriesAxis(**axis) for axis in record["series"]]
+    return Manifest(**{**record, "format_version": FORMAT_VERSION, "series": series})
 
 
 def ranks_from(table: pd.DataFrame, record: dict[str, Any]) -> pd.DataFrame:
+    if record["format_version"] < 3:
+        table = table.assign(subset_share=np.nan)
     if record["format_version"] > 1:
         return table
     return table.assign(

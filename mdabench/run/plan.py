@@ -8,6 +8,7 @@ from functools import cache
 from mdabench.core.arrays import digest
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, PluginError, plugin_code
+from mdabench.core.plugins import Predictor
 from mdabench.core.registry import Registry
 from mdabench.core.spec import Nested, NoTuning, RunSpec
 from mdabench.core.training import Preset, Training
@@ -23,18 +24,22 @@ _NO_PRESET = Preset("none", "", "", {})
 
 
 def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
-    """Every run asked for, once each. The yardstick joins each split, once."""
+    """Every run asked for, once each. The yardstick joins each split, and a second one each dated split."""
     planner, yardstick = _Planner(registry), registry.yardstick()
+    dated = registry.dated_yardstick()
     jobs: dict[object, Job] = {}
     for spec in specs:
         split = planner.split(spec)
         test = (spec.dataset.fingerprint, spec.protocol.name, split.fingerprint)
         if test not in jobs:
-            own = replace(
-                spec, predictor=yardstick, label=yardstick.name, preset=_NO_PRESET, tuning=NoTuning()
-            )
-            jobs[test] = planner.job(own, split, is_yardstick=True)
-        if (spec.label, type(spec.predictor)) != (yardstick.name, type(yardstick)):
+            jobs[test] = planner.job(_with_yardstick(spec, yardstick), split, is_yardstick=True)
+        joined = [yardstick]
+        if dated and split.is_dated and "reports" in spec.dataset.all_attributes:
+            # Once a seed, as a method is, so that it stands in the same groups as the methods.
+            job = planner.job(_with_yardstick(spec, dated), split, is_dated_yardstick=True)
+            jobs.setdefault(job.key, job)
+            joined.append(dated)
+        if not any(_is_just(spec, own) for own in joined):
             job = planner.job(spec, split)
             jobs.setdefault(job.key, job)
     has_groups = any(
@@ -45,6 +50,16 @@ def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
             "tune.groups has no effect here: under this protocol each fold makes its own choice."
         )
     return list(jobs.values())
+
+
+def _with_yardstick(spec: RunSpec, yardstick: Predictor) -> RunSpec:
+    return replace(spec, predictor=yardstick, label=yardstick.name, preset=_NO_PRESET, tuning=NoTuning())
+
+
+def _is_just(spec: RunSpec, yardstick: Predictor) -> bool:
+    """Whether the user asked for the very run that joins anyway."""
+    is_same = (spec.label, type(spec.predictor)) == (yardstick.name, type(yardstick))
+    return is_same and not spec.predictor.changed_parameters()
 
 
 class _Planner:
@@ -61,7 +76,9 @@ class _Planner:
             self.splits[key] = split_of(spec.protocol, spec.dataset, spec.seed)
         return self.splits[key]
 
-    def job(self, spec: RunSpec, split: Split, is_yardstick: bool = False) -> Job:
+    def job(
+        self, spec: RunSpec, split: Split, is_yardstick: bool = False, is_dated_yardstick: bool = False
+    ) -> Job:
         settings, predictor = settings_of(spec), spec.predictor
         with plugin_code(f"{spec.label} could not be planned; check its published and tuned_on. "):
             test = (spec.dataset.name, spec.protocol.name)
@@ -75,6 +92,7 @@ class _Planner:
             _with_split(manifest_of(spec), spec, split),
             code=self.inspector.code(predictor).fingerprint,
             yardstick=is_yardstick,
+            dated_yardstick=is_dated_yardstick,
             published=published,
             tuned_on_dataset=any(self.was_tuned_on(name, spec.dataset, split) for name in tuned_on),
         )
@@ -111,8 +129,12 @@ def _with_split(manifest: Manifest, spec: RunSpec, split: Split) -> Manifest:
         protocol_description=protocol.summary(),
         series=list(protocol.series),
         split_fingerprint=split.fingerprint,
+        is_dated=split.is_dated,
+        fold_labels=[str(fold.label) for fold in folds] if any(fold.label for fold in folds) else [],
+        quoted={method: dict(figures) for fold in folds for method, figures in fold.quoted.items()},
         sample=len(folds) if is_sampled else None,
         local_side=protocol.cold_side or "disease",
+        shown_metrics=list(protocol.shown_metrics),
         headline=spec.metric.name,
         notes=[*manifest.notes, *dict.fromkeys(note for fold in folds for note in fold.notes)],
         unmatched={side: list(names) for fold in folds for side, names in fold.unmatched.items()},

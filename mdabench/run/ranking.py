@@ -23,7 +23,8 @@ Ranks = NDArray[np.void]
 # docs/architecture.md defines each column.
 _COUNTS = [scope + name for scope in ("", "warm_", "local_") for name in ("below", "tied", "candidates")]
 _PLACES = ["repeat", "fold", "pool", "row", "column", "local_index", "mirna_degree", "disease_degree"]
-RANKS = np.dtype([*((name, "i4") for name in _PLACES + _COUNTS), ("score", "f8"), ("matched_share", "f8")])
+_FLOATS = ["score", "matched_share", "subset_share"]
+RANKS = np.dtype([*((name, "i4") for name in _PLACES + _COUNTS), *((name, "f8") for name in _FLOATS)])
 
 _MOST_COUNTED = 32  # test pairs of a fold; a sort costs as much as a few dozen counts
 
@@ -101,6 +102,7 @@ class Ranker:
         for name in "warm_below", "warm_tied", "warm_candidates":
             ranks[name][is_cold] = 0
         self._rank_locally(scores, held, ranks)
+        ranks["subset_share"] = self._subset_shares(scores, ranks, np.flatnonzero(c == 0))
         return ranks
 
     @cached_property
@@ -165,6 +167,13 @@ class Ranker:
         weight = np.concatenate([[0], np.cumsum(np.outer(r, c)[self.candidates][order])])
         matched = rank_share(weight[below], weight[below + tied] - weight[below], weight[-1])
         return below, tied, *below_and_tied(values[order][warm[self.candidates][order]], held), matched
+
+    def _subset_shares(self, scores: Scores, ranks: Ranks, unknown: Indices) -> Vector:
+        """Among the candidates of the diseases with no training pair, or of the others, as the pair is."""
+        rivals = np.sort(scores[:, unknown][self.candidates[:, unknown]])
+        theirs = np.array([*below_and_tied(rivals, ranks["score"]), np.full(len(ranks), len(rivals))])
+        others = np.array([ranks["below"], ranks["tied"], ranks["candidates"]]) - theirs
+        return np.asarray(rank_share(*np.where(ranks["disease_degree"] == 0, theirs, others)))
 
     def _rank_locally(self, scores: Scores, held: Vector, ranks: Ranks) -> None:
         owners, eligible = ranks["row"], self.candidates

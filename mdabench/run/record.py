@@ -14,7 +14,7 @@ from mdabench.core.plugins import Published, SeriesAxis
 from mdabench.core.spec import RunSpec
 from mdabench.run.libraries import plugin_versions, versions
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CURVES = ["fold", "name", "step", "value"]
 
 Inputs: TypeAlias = Literal["clean", "unverified", "leaky"]
@@ -57,12 +57,18 @@ class Manifest:
     series: list[SeriesAxis] = field(default_factory=list)
     seed: int = 0
     split_fingerprint: str = ""
+    is_dated: bool = False
+    """Whether the folds hide all that came after some time."""
+    fold_labels: list[str] = field(default_factory=list)
+    quoted: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Method -> metric -> the figure that a paper gives for this split."""
     sample: int | None = None
     """The number of folds, if they left out only some of the pairs in turn."""
     unmatched: dict[str, list[str]] = field(default_factory=dict)
     """Side -> names that the source of the test pairs has and the dataset lacks."""
     headline: str = ""
     """The protocol's metric."""
+    shown_metrics: list[str] = field(default_factory=list)
     local_side: Side = "disease"
 
     predictor: str
@@ -72,6 +78,7 @@ class Manifest:
     code: str = ""
     """A fingerprint of the predictor's source and declared files."""
     yardstick: bool = False
+    dated_yardstick: bool = False
     description: str = ""
     params: dict[str, Any] = field(default_factory=dict)
     default_params: dict[str, Any] = field(default_factory=dict)
@@ -97,6 +104,11 @@ class Manifest:
     warnings: dict[str, int] = field(default_factory=dict)
     """What the plugin said through `Training.warn` -> in how many fits."""
     versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_method(self) -> bool:
+        """False for either yardstick."""
+        return not (self.yardstick or self.dated_yardstick)
 
     @property
     def leaky(self) -> bool:

@@ -27,6 +27,11 @@ class Split:
         """False where all test pairs came later than the dataset."""
         return bool((self.tested & self.ranker.known).any())
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether every fold hides all that came after some time."""
+        return all(fold.cut is not None for fold in self.folds)
+
     @cached_property
     def fingerprint(self) -> str:
         def listed(cells: Cells | None) -> str | None:
@@ -107,6 +112,8 @@ def _checked(fold: Fold, known: Mask) -> Fold:
         raise ValueError("it lists a test pair twice")
     if not isinstance(fold.repeat, int | np.integer) or fold.repeat < 0:
         raise ValueError(f"its repeat must be a whole number from 0, not {fold.repeat!r}")
+    if isinstance(fold.notes, str):
+        raise ValueError("its notes must be a list of texts, not one text")
     hidden: Cells | None = None
     candidates: Cells | None = None
     if fold.hidden is not None:

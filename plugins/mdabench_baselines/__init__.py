@@ -1,4 +1,4 @@
-"""The yardstick, two classic methods that later papers compare with, and two from recommender systems."""
+"""The yardsticks, two classic methods that later papers compare with, and two from recommender systems."""
 
 from mdabench import hookimpl
 from mdabench_baselines.ease import Ease
@@ -6,10 +6,11 @@ from mdabench_baselines.ials import Ials
 from mdabench_baselines.mcmda import MCMDA
 from mdabench_baselines.popularity import Popularity
 from mdabench_baselines.rlsmda import RLSMDA
+from mdabench_baselines.trend import Trend
 
-__all__ = ["MCMDA", "RLSMDA", "Ease", "Ials", "Popularity"]
+__all__ = ["MCMDA", "RLSMDA", "Ease", "Ials", "Popularity", "Trend"]
 
 
 @hookimpl
 def mdabench_predictors() -> list[type]:
-    return [Popularity, MCMDA, RLSMDA, Ease, Ials]
+    return [Popularity, Trend, MCMDA, RLSMDA, Ease, Ials]

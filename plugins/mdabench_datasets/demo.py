@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import (
+    Attribute,
     Dataset,
     DatasetLoader,
     Indices,
@@ -48,7 +49,8 @@ class Demo(DatasetLoader):
     def load(self) -> Dataset:
         families, twigs, propensity = self._world()
         associations = np.zeros(propensity.size)
-        associations[self._discoveries(propensity)[: self.pairs]] = 1
+        cells = self._discoveries(propensity)[: self.pairs]
+        associations[cells] = 1
         mirnas, diseases = self._names()
         rng = np.random.default_rng([self.seed, 2])
         known = SideInformation(
@@ -57,7 +59,13 @@ class Demo(DatasetLoader):
             sequences=dict(zip(mirnas, _sequences(families, rng), strict=True)),
         ).as_independent()
         return Dataset(
-            associations.reshape(propensity.shape), mirnas, diseases, known, self.name, simulated=True
+            associations.reshape(propensity.shape),
+            mirnas,
+            diseases,
+            known,
+            self.name,
+            simulated=True,
+            attributes={"reports": self._reports(cells, propensity)},
         )
 
     def later_release(self) -> PairList:
@@ -89,6 +97,17 @@ class Demo(DatasetLoader):
         noticed = propensity + np.random.default_rng([self.seed, 1]).gumbel(size=propensity.shape)
         first = (noticed == noticed.max(axis=0)) | (noticed == noticed.max(axis=1, keepdims=True))
         return np.lexsort((-noticed.ravel(), ~first.ravel()))
+
+    def _reports(self, cells: Indices, propensity: Matrix) -> Attribute:
+        """One report a pair, dated by a serial number. Each disease has a time of being in fashion."""
+        import pandas as pd
+
+        rng = np.random.default_rng([self.seed, 4])
+        rows, columns = np.divmod(cells, self.diseases)
+        fashion = rng.normal(size=self.diseases)
+        lateness = fashion[columns] - 0.3 * propensity[rows, columns] + rng.normal(size=len(cells))
+        reports = pd.DataFrame({"row": rows, "column": columns, "time": lateness.argsort().argsort() + 1})
+        return Attribute(reports, "pair", "independent")
 
     def _names(self) -> tuple[list[str], list[str]]:
         return (

@@ -1,5 +1,6 @@
 """Benchmarks drawn from the Human microRNA Disease Database, as the papers that use them have them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -129,13 +130,8 @@ class Hmdd4(PublicEvidence):
 
     def load(self) -> Dataset:
         fetch(*HMDD_FILES, *ANNOTATION_FILES)
-        vocabulary, pairs = public_vocabulary(), hmdd().pairs
-        mirnas = {name: vocabulary.key(name, "mirna") for name in {mirna for mirna, _ in pairs}}
-        diseases = {
-            name: vocabulary.heading(name) or tidy(name) for name in {disease for _, disease in pairs}
-        }
         note = "This is not a copy of HMDD v4.0, but v3.2 with the pairs of v4.0 that SynergyMD published."
-        return _annotated(self, [(mirnas[mirna], diseases[disease]) for mirna, disease in pairs], note)
+        return annotated(self, under_standard_names(hmdd().pairs), note)
 
 
 @dataclass
@@ -149,14 +145,22 @@ class Synergymd(PublicEvidence):
         pairs = read_synergy_md(fetch(sources.SYNERGY_MD_PAIRS, *ANNOTATION_FILES)[0])
         names = with_headings({disease for _, disease in pairs}, public_vocabulary())
         note = "This lacks over half of the pairs of HMDD v3.2 between its own names. hmdd4 has them."
-        return _annotated(self, [(mirna, names[disease]) for mirna, disease in pairs], note)
+        return annotated(self, [(mirna, names[disease]) for mirna, disease in pairs], note)
 
 
-def _annotated(loader: DatasetLoader, pairs: list[tuple[str, str]], note: str) -> Dataset:
+def under_standard_names(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Each miRNA as its precursor, and each disease as its MeSH heading where it has one."""
+    vocabulary = public_vocabulary()
+    mirnas = {name: vocabulary.key(name, "mirna") for name in {mirna for mirna, _ in pairs}}
+    diseases = {name: vocabulary.heading(name) or tidy(name) for name in {disease for _, disease in pairs}}
+    return [(mirnas[mirna], diseases[disease]) for mirna, disease in pairs]
+
+
+def annotated(loader: DatasetLoader, pairs: list[tuple[str, str]], *notes: str) -> Dataset:
     associations, mirnas, diseases = named_pairs(pairs)
     known = annotate(mirnas, diseases, public_vocabulary())
     outside = (
         f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases have no place in the "
         "MeSH tree, and so no semantic similarity to any other."
     )
-    return public_dataset(loader, associations, mirnas, diseases, known, [note, outside])
+    return public_dataset(loader, associations, mirnas, diseases, known, [*notes, outside])

@@ -161,3 +161,9 @@ HMDD32_REPORTS = RemoteFile(
     f"{_DISIMIR}/miRNA_databases/HMDD3_causal_info.csv",
     "a898306bf5923d7b939455a47d4c40e8ad1e49bb89db5a02b9202d767baa3a22",
 )
+
+# Timely-MDA (Zhou et al. 2024): its pairs by period. Its names are MIRBASE_HAIRPINS and MESH_HEADINGS_2024.
+TIMELY_SPLIT = RemoteFile(
+    f"{_TIMELY_MDA}/our_data/split/train_val_test_timely.npy",
+    "2d9998a04103d696337590cb016c3071ded545380e4ddeed75af039c5827b63c",
+)

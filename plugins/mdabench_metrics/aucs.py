@@ -54,6 +54,25 @@ class DegreeMatchedAuc(GlobalAuc):
         return ranks["matched_share"].to_numpy()
 
 
+class KnownDiseaseAuc(GlobalAuc):
+    """Global AUC, counting only the test pairs and candidates whose disease has a training pair."""
+
+    title = "known-disease AUC"
+    shown_in = "details"
+
+    def per_pair(self, ranks: Any) -> Any:
+        return ranks["subset_share"].where(ranks["disease_degree"] > 0).to_numpy()
+
+
+class UnknownDiseaseAuc(KnownDiseaseAuc):
+    """Global AUC, counting only the test pairs and candidates whose disease has no training pair."""
+
+    title = "unknown-disease AUC"
+
+    def per_pair(self, ranks: Any) -> Any:
+        return ranks["subset_share"].where(ranks["disease_degree"] == 0).to_numpy()
+
+
 class LocalAucByDisease(Metric):
     """Local AUC in which each disease counts once."""
 
@@ -80,4 +99,14 @@ def _by_disease(ranks: Any) -> Any:
     return ranks.assign(share=shares(ranks, "local")).groupby("column")["share"].mean()
 
 
-METRICS = [WarmAuc, GlobalAuc, LocalAuc, PooledAuc, DegreeMatchedAuc, LocalAucByDisease, SkippedDiseases]
+METRICS = [
+    WarmAuc,
+    GlobalAuc,
+    LocalAuc,
+    PooledAuc,
+    DegreeMatchedAuc,
+    KnownDiseaseAuc,
+    UnknownDiseaseAuc,
+    LocalAucByDisease,
+    SkippedDiseases,
+]

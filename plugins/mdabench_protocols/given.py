@@ -7,7 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from mdabench import SIDES, Dataset, Fold, InputError, Mask, PairList, Protocol, Side, parameter
+from mdabench import (
+    SIDES,
+    Dataset,
+    Fold,
+    InputError,
+    Mask,
+    PairList,
+    Protocol,
+    PublishedSplit,
+    Side,
+    parameter,
+)
 from mdabench.data import Numbering, counted, padded, places, quoted, read_pair_list, rule_of
 
 _NUMBER = re.compile(r"(\S+ )?\d+")
@@ -15,7 +26,7 @@ _NUMBER = re.compile(r"(\S+ )?\d+")
 
 @dataclass
 class Given(Protocol):
-    """Each fold tests the pairs of one given file, and trains on the rest."""
+    """Each fold tests one given set of pairs, and trains on the rest."""
 
     test: tuple[str, ...] = parameter((), "the test pairs of protocol=given; one file a fold", flag="test")
     index_base: int | None = parameter(
@@ -24,6 +35,8 @@ class Given(Protocol):
 
     def prepare(self, dataset: Dataset) -> Dataset:
         """Names that only a test file has join the dataset, as cold starts."""
+        if self._published(dataset):
+            return dataset
         rule, lists = rule_of(dataset), self._lists(dataset)
         new: dict[Side, list[str]] = {}
         for place, side in enumerate(SIDES):
@@ -42,30 +55,19 @@ class Given(Protocol):
         return replace(wider, notes=(*wider.notes, *notes))
 
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
-        lists, known = self._lists(dataset), dataset.associations > 0
-        tests = [_cells(dataset, own.pairs) for own in lists]
-        tested = np.any(tests, axis=0)
-        for own, test in zip(lists, tests, strict=True):
-            hidden = int((test & known).sum())
-            note = f"{own.name}: {counted(dataset.pairs - hidden, 'training pair')}, "
-            note += counted(int(test.sum()), "test pair")
-            if test.sum() < len(own.pairs):
-                note += f" (its {len(own.pairs):,} spellings name no more)"
-            if hidden:
-                note += f", {hidden:,} of them in the dataset and hidden from the fit"
-            if hidden == dataset.pairs:
-                raise InputError(f"{own.name} holds every pair of {dataset.name}: none is left to train on.")
-            candidates = None
-            if own.negatives:
-                negatives = _cells(dataset, own.negatives)
-                candidates = negatives & ~known & ~tested
-                if not candidates.any():
-                    raise InputError(f"{own.name}: every row labelled 0 is a known pair or a test pair.")
-                note += f". Its {counted(int(candidates.sum()), 'negative')} are the only candidates"
-                if false := int((negatives & ~candidates).sum()):
-                    note += f"; {false:,} more are left out, as they are known pairs or test pairs"
-            rows, columns = np.nonzero(test)
-            yield Fold(rows, columns, candidates=candidates, notes=[*own.notes, f"{note}."])
+        if published := self._published(dataset):
+            for fold in _folds(dataset, [published.test]):
+                yield replace(fold, cut=published.cut, quoted=published.quoted)
+        else:
+            yield from _folds(dataset, self._lists(dataset))
+
+    def _published(self, dataset: Dataset) -> PublishedSplit | None:
+        """The dataset's own test set, unless the user gives one."""
+        if self.test or not dataset.published_split:
+            return None
+        if self.index_base is not None:
+            raise InputError("given.index_base has no effect: it is for the files of --test.")
+        return dataset.published_split
 
     def _lists(self, dataset: Dataset) -> list[PairList]:
         """The test files, with the dataset's names in place of numbers."""
@@ -117,6 +119,33 @@ class Given(Protocol):
             "Cannot tell whether the numbers of the test files start at 0 or at 1. "
             "Add given.index_base=0 or given.index_base=1."
         )
+
+
+def _folds(dataset: Dataset, lists: Sequence[PairList]) -> Iterator[Fold]:
+    known = dataset.associations > 0
+    tests = [_cells(dataset, own.pairs) for own in lists]
+    tested = np.any(tests, axis=0)
+    for own, test in zip(lists, tests, strict=True):
+        hidden = int((test & known).sum())
+        note = f"{own.name}: {counted(dataset.pairs - hidden, 'training pair')}, "
+        note += counted(int(test.sum()), "test pair")
+        if test.sum() < len(own.pairs):
+            note += f" (its {len(own.pairs):,} spellings name no more)"
+        if hidden:
+            note += f", {hidden:,} of them in the dataset and hidden from the fit"
+        if hidden == dataset.pairs:
+            raise InputError(f"{own.name} holds every pair of {dataset.name}: none is left to train on.")
+        candidates = None
+        if own.negatives:
+            negatives = _cells(dataset, own.negatives)
+            candidates = negatives & ~known & ~tested
+            if not candidates.any():
+                raise InputError(f"{own.name}: every row labelled 0 is a known pair or a test pair.")
+            note += f". Its {counted(int(candidates.sum()), 'negative')} are the only candidates"
+            if false := int((negatives & ~candidates).sum()):
+                note += f"; {false:,} more are left out, as they are known pairs or test pairs"
+        rows, columns = np.nonzero(test)
+        yield Fold(rows, columns, candidates=candidates, notes=[*own.notes, f"{note}."])
 
 
 def _numbers(lists: Sequence[PairList], dataset: Dataset) -> dict[Side, set[str]]:

@@ -1,0 +1,52 @@
+"""When pairs were first reported, and the periods into which that divides them."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from mdabench.core.arrays import Vector
+from mdabench.core.errors import MissingInformation
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Period(NamedTuple):
+    """The times later than `cut`, up to and including `end`."""
+
+    cut: float
+    end: float
+
+
+def first_reports(reports: "DataFrame") -> "DataFrame":
+    """Each pair's earliest row of the attribute `reports`, in order of time. Undated rows are left out."""
+    if "time" not in reports:
+        raise MissingInformation("The dataset's reports have no column 'time', so its pairs have no dates.")
+    dated = reports.dropna(subset="time").sort_values(["time", "row", "column"])
+    return dated.drop_duplicates(["row", "column"]).reset_index(drop=True)
+
+
+def share_later(first_times: Vector, times: Vector) -> Vector:
+    """For each of `times`, the share of the pairs first reported later: an age that needs no calendar."""
+    return np.asarray(1 - np.searchsorted(np.sort(first_times), times, "right") / len(first_times))
+
+
+def time_at(first_times: Vector, share: float) -> float:
+    """The time by which that share of the pairs had been reported, as nearly as equal times allow."""
+    times = np.unique(first_times)
+    return float(times[np.abs(1 - share_later(first_times, times) - share).argmin()])
+
+
+def periods(first_times: Vector, count: int, share: float) -> list[Period]:
+    """The last `count` periods that each add that share of the pairs, the earliest first.
+
+    Pairs of one time stay together, so coarse times give fewer periods, and a single time gives none.
+    """
+    if not len(first_times):
+        return []
+    ends = {time_at(first_times, 1 - back * share) for back in range(count + 1)}
+    earlier = first_times[first_times < max(ends)]
+    if len(ends) == 1 and len(earlier):  # the last time alone holds more than all the periods
+        ends.add(float(earlier.max()))
+    return [Period(cut, end) for cut, end in pairwise(sorted(ends))]

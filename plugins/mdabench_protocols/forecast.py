@@ -1,0 +1,57 @@
+"""The forecast protocol: train on what had been reported by some time, test on what was reported next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdabench import Dataset, Fold, InputError, Protocol, parameter
+from mdabench.data import counted
+from mdabench.dates import first_reports, periods
+
+_MEANING = (
+    "This forecasts what gets published, fashion included: a method gains by telling which names will be "
+    "studied next. Local AUC and degree-matched AUC reward that less, so read them too. "
+    "protocol=forecast,kfold shows how far a random split agrees on the order of the methods."
+)
+
+
+@dataclass
+class Forecast(Protocol):
+    """Each fold trains on the pairs reported up to some time, and is tested on those first reported next."""
+
+    periods: int = parameter(4, "folds; the last one ends with the latest report", at_least=1, at_most=100)
+    share: float = parameter(0.1, "of all pairs, those that one period adds", above=0, at_most=0.9)
+
+    needs = ("reports",)
+    shown_metrics = ("local_auc", "degree_matched_auc", "warm_ap")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.periods * self.share > 0.99:
+            raise InputError(
+                f"{self.periods} periods of share {self.share:g} leave the first fold no pairs to train on. "
+                "Lower forecast.periods or forecast.share."
+            )
+
+    def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
+        reports = dataset.all_attributes["reports"].visible(dataset.associations).values
+        first = first_reports(reports)
+        found = periods(first["time"].to_numpy(), self.periods, self.share)
+        if not found:
+            raise InputError(f"protocol=forecast needs pairs of two dates or more. {dataset.name} has fewer.")
+        # A pair with no date may be from any time, so it is treated as later than all.
+        time = np.full(dataset.shape, np.inf)
+        time[first["row"], first["column"]] = first["time"]
+
+        notes = [_MEANING]
+        if undated := dataset.pairs - len(first):
+            notes.append(f"No fold trains on or tests the {counted(undated, 'pair')} with no date.")
+        if len(found) < self.periods:
+            notes.append(
+                f"Pairs of one date stay together, which leaves {counted(len(found), 'period')} "
+                f"of the {self.periods} asked for."
+            )
+        for cut, end in found:
+            rows, columns = np.nonzero((time > cut) & (time <= end))
+            yield Fold(rows, columns, hidden=time > end, cut=cut, label=f"after {cut:.10g}", notes=notes)
