@@ -116,7 +116,8 @@ class _Planner:
                 other = loader.signature or signature(loader().load())
         except (InputError, PluginError):
             return True  # it cannot be ruled out
-        return holds_pairs_of(other, dataset, split.ranker.known if split.tests_known_pairs else split.tested)
+        is_drawn_from_all = split.tests_known_pairs and not split.is_dated
+        return holds_pairs_of(other, dataset, split.ranker.known if is_drawn_from_all else split.tested)
 
 
 def _with_split(manifest: Manifest, spec: RunSpec, split: Split) -> Manifest:

@@ -15,6 +15,7 @@ class Trend(Predictor):
     half_life: float = parameter(0.3, "the share of newer pairs at which a pair counts half", above=0)
 
     dated_yardstick = True
+    tuned_on = ("hmdd2",)  # in fact on the first 60% of HMDD v3.2, which holds it
     search_space = {"half_life": (0.1, 0.3, 1.0, 3.0)}
 
     def score(self, train: Training) -> Scores:

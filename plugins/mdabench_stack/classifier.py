@@ -19,6 +19,8 @@ class Classifier(PairLearner):
     estimator: str = parameter("sklearn.linear_model.LogisticRegression", "the class, by its import path")
     params: dict[str, Any] = field(default_factory=dict, metadata={"help": "the estimator's own parameters"})
 
+    search_space = {"negatives": (1.0, 4.0, 16.0)}
+
     def __post_init__(self) -> None:
         super().__post_init__()
         # scikit-learn checks values only when it fits, so fit something small before any real work.

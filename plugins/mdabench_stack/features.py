@@ -1,4 +1,4 @@
-"""Features of (miRNA, disease) pairs, from one set of training pairs.
+"""Features of warm (miRNA, disease) cells, from one set of training pairs.
 
 Each is computed from both sides. From the miRNA's side it asks how the miRNA relates to the disease's
 known miRNAs; from the disease's side, how the disease relates to the miRNA's known diseases.
@@ -9,22 +9,37 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import scipy
 
-from mdabench import Indices, Matrix, Side, Training, Vector
-from mdabench.algebra import divide, max_over_partners, without_diagonal
-from mdabench_stack.neighbours import Neighbours, as_neighbours, preset_neighbours
+from mdabench import SIDES, Indices, Matrix, Side, Training, Vector
+from mdabench.algebra import divide, without_diagonal
+from mdabench_stack.neighbours import Neighbours, as_neighbours, with_preset
+from mdabench_stack.recency import recent_activity
+from mdabench_stack.traits import conservation
 
 
 class PairFeatures:
-    """The features of any cells of the training matrix."""
+    """The features of the cells whose miRNA and disease both have a training pair."""
 
-    def __init__(self, train: Training, fixed: Mapping[Side, Mapping[str, Neighbours]]) -> None:
-        links = train.associations.astype(np.float32)
+    def __init__(self, train: Training, fixed: Mapping[Side, Neighbours], is_dated: bool = False) -> None:
+        # Names with no pairs are left out of every matrix: they may be most of the names.
+        self.kept = {side: np.flatnonzero(train.profiles(side).any(axis=1)) for side in SIDES}
+        links = train.associations[np.ix_(self.kept["mirna"], self.kept["disease"])].astype(np.float32)
         self.expected = expected_by_degree(links)
-        self.mirnas = _OneSide(links.T, self.expected.T, _given(train, "mirna", fixed["mirna"]))
-        self.diseases = _OneSide(links, self.expected, _given(train, "disease", fixed["disease"]))
+        self.sides: dict[Side, _OneSide] = {}
+        activity = recent_activity(train) if is_dated else {side: {} for side in SIDES}
+        for side, kept in self.kept.items():
+            given = with_preset(fixed[side], train, side)
+            own = conservation(train, side) | activity[side]
+            self.sides[side] = _OneSide(
+                links.T if side == "mirna" else links,
+                self.expected.T if side == "mirna" else self.expected,
+                {name: weights[kept][:, kept] for name, weights in given.items()},
+                {name: values[kept] for name, values in own.items()},
+            )
 
     def named(self, rows: Indices, columns: Indices) -> dict[str, Vector]:
-        mirna, disease = dict(self.mirnas.at(columns, rows)), dict(self.diseases.at(rows, columns))
+        rows, columns = self.kept["mirna"].searchsorted(rows), self.kept["disease"].searchsorted(columns)
+        mirna = dict(self.sides["mirna"].at(columns, rows))
+        disease = dict(self.sides["disease"].at(rows, columns))
         return {
             "mirna_degree": mirna.pop("degree"),
             "disease_degree": disease.pop("degree"),
@@ -36,12 +51,6 @@ class PairFeatures:
     def table(self, rows: Indices, columns: Indices) -> Matrix:
         """Cells x features. The two degrees come first."""
         return np.array(list(self.named(rows, columns).values()), dtype=np.float32).T
-
-
-def _given(train: Training, side: Side, fixed: Mapping[str, Neighbours]) -> dict[str, Neighbours]:
-    """The fixed similarities, and the preset's unless it is one of them."""
-    preset = preset_neighbours(train, side)
-    return {**fixed, **{k: new for k, new in preset.items() if all(new is not old for old in fixed.values())}}
 
 
 def expected_by_degree(links: Matrix) -> Matrix:
@@ -67,10 +76,13 @@ def ridge_weights(gram: Matrix, penalty: float) -> Matrix:
 class _OneSide:
     """The features from one side. `links` and `expected` are partners x entities."""
 
-    def __init__(self, links: Matrix, expected: Matrix, given: Mapping[str, Neighbours]) -> None:
-        self.links, self.expected = scipy.sparse.csr_array(links), expected
-        degree, self.partner_degree = links.sum(axis=0), links.sum(axis=1)
-        fame = np.log1p(degree)
+    def __init__(self, links: Matrix, expected: Matrix, given: Neighbours, own: Mapping[str, Vector]) -> None:
+        self.links = scipy.sparse.csr_array(links)
+        degree, partner_degree = links.sum(axis=0), links.sum(axis=1)
+        log_degree = np.log1p(degree)
+        # Partners of one degree have the same expected pairs, so one row serves them all.
+        _, firsts, self.row_by_degree = np.unique(partner_degree, return_index=True, return_inverse=True)
+        self.expected = expected[firsts]
 
         # What is left of the pairs once degrees are accounted for, in standard deviations.
         self.surprise = (links - expected) / np.sqrt(expected * (1 - expected) + 0.05)
@@ -79,29 +91,21 @@ class _OneSide:
         correlation = covariance / np.outer(spread, spread)
         self.surprise_ridge = ridge_weights(correlation, 2)
 
-        shared = links.T @ links
-        self.ridge = ridge_weights(shared, 50)
-        self.damped = divide(links, np.sqrt(np.outer(self.partner_degree, degree)))
-        self.two_steps = without_diagonal(self.damped.T @ self.damped)
+        self.ridge = ridge_weights(links.T @ links, 50)
+        damped = links / np.sqrt(np.outer(partner_degree, degree))
+        self.damped, self.two_steps = scipy.sparse.csr_array(damped), without_diagonal(damped.T @ damped)
         # Entities of about the same degree: some diseases were screened for obscure miRNAs, most were not.
-        self.peers = without_diagonal(np.maximum(1 - np.abs(fame[:, None] - fame), 0))
-        cosine = divide(shared, np.sqrt(np.outer(degree, degree)))
-        self.neighbours = {
-            **given,
-            "cosine": as_neighbours(cosine),
-            "correlation": as_neighbours(correlation),
-        }
+        self.peers = without_diagonal(np.maximum(1 - np.abs(log_degree[:, None] - log_degree), 0))
+        self.neighbours = {**given, "correlation": as_neighbours(correlation)}
 
         # Features of the entity alone.
         self.own = {
-            "degree": fame,
+            "degree": log_degree,
             "inverse_degree": 1 / (degree + 1),
-            "partner_degree": divide(np.log1p(self.partner_degree) @ links, degree),
-            "rare_partner_degree": np.log1p(divide(degree, divide(1, self.partner_degree) @ links)),
+            "partner_degree": np.log1p(partner_degree) @ links / degree,
+            "rare_partner_degree": np.log1p(degree / ((1 / partner_degree) @ links)),
+            **own,
         }
-        for name, (_, close) in given.items():
-            self.own[f"{name}_neighbours"] = np.log1p(3 * close.sum(axis=0))
-            self.own[f"{name}_neighbour_degree"] = divide(fame @ close, close.sum(axis=0))
 
     def at(self, partners: Indices, entities: Indices) -> Iterator[tuple[str, Vector]]:
         """Each feature's name, and its values at these cells."""
@@ -110,21 +114,26 @@ class _OneSide:
 
         # Only the block of rows and columns that holds the cells is computed.
         rows, columns = (slice(index.min(), index.max() + 1) for index in (partners, entities))
-        cells = (partners - rows.start) * (columns.stop - columns.start) + entities - columns.start
-        links, expected = self.links[rows], self.expected[rows]
+        width, places = columns.stop - columns.start, entities - columns.start
+        cells, cells_by_degree = (
+            (partners - rows.start) * width + places,
+            self.row_by_degree[partners] * width + places,
+        )
+        links = self.links[rows]
 
         def total(values: "Matrix | scipy.sparse.csr_array", weights: Matrix) -> Vector:
             block: Matrix = values @ weights[:, columns]
             return np.asarray(block.take(cells))
 
+        def expected_total(weights: Matrix) -> Vector:
+            return np.asarray((self.expected @ weights[:, columns]).take(cells_by_degree))
+
         yield "ridge", total(links, self.ridge)
         yield "surprise_ridge", total(self.surprise[rows], self.surprise_ridge)
         yield "paths", np.log(total(self.damped[rows], self.two_steps) + 1e-4)
-        yield "peer_lift", np.log((total(links, self.peers) + 1) / (total(expected, self.peers) + 1))
-        for name, (similarity, close) in self.neighbours.items():
-            linked = total(links, close)
-            yield f"{name}_max", max_over_partners(links, similarity[:, columns]).take(cells)
-            yield f"{name}_mean", divide(total(links, similarity), self.partner_degree[partners])
-            yield f"{name}_share", np.sqrt(divide(linked, close.sum(axis=0)[entities]))
+        yield "peer_lift", np.log((total(links, self.peers) + 1) / (expected_total(self.peers) + 1))
+        for name, weights in self.neighbours.items():
+            linked = total(links, weights)
+            yield f"{name}_share", np.sqrt(divide(linked, weights.sum(axis=0)[entities]))
             # Pairs among close neighbours, over the number that their degrees would explain.
-            yield f"{name}_lift", np.log((linked + 0.03) / (total(expected, close) + 0.03))
+            yield f"{name}_lift", np.log((linked + 0.03) / (expected_total(weights) + 0.03))

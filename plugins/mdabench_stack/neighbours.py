@@ -3,41 +3,41 @@
 An entity is a miRNA or a disease; its partners are on the other side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from mdabench import Matrix, MissingInformation, Side, Training, matrix_name
 from mdabench.algebra import divide
 
+Neighbours: TypeAlias = Mapping[str, Matrix]
+"""A similarity's name -> its `as_neighbours`."""
+
 # Those that need no pairs, and so also reach an entity that has none.
-_FIXED = {"mirna": ("family", "supplied"), "disease": ("semantic", "disease_function", "supplied")}
+_FIXED = {
+    "mirna": ("family", "cluster", "supplied"),
+    "disease": ("semantic", "disease_function", "supplied"),
+}
 _WORD = 5
 
 
-class Neighbours(NamedTuple):
-    """Column i weighs the other entities as neighbours of entity i."""
+def as_neighbours(similarity: Matrix) -> Matrix:
+    """Column i weighs the other entities as neighbours of entity i. The mean column sums to 1.
 
-    similarity: Matrix
-    """From 0 to 1, with a zero diagonal."""
-    close: Matrix
-    """The same with all but the closest neighbours faded out. The mean column sums to 1."""
-
-
-def as_neighbours(similarity: Matrix) -> Neighbours:
-    """Put a similarity of any scale into one form."""
-    similarity = np.maximum(similarity, 0, dtype=np.float32)
-    np.fill_diagonal(similarity, 0)
-    similarity = divide(similarity, similarity.max())
+    All but the closest neighbours are faded out, and the similarity's scale is lost.
+    """
+    excess = np.maximum(similarity, 0, dtype=np.float32)
+    np.fill_diagonal(excess, 0)
     # Unrelated hairpins are half identical, so only what exceeds the median counts.
-    excess = np.maximum(similarity - np.median(similarity), 0)
-    close = excess * excess * excess
-    return Neighbours(similarity, divide(close, close.sum() / len(close)))
+    excess = np.maximum(excess - np.median(excess), 0)
+    excess = divide(excess, excess.max())
+    weights = excess * excess * excess
+    return divide(weights, weights.sum() / len(weights))
 
 
-def fixed_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
+def fixed_neighbours(train: Training, side: Side) -> Neighbours:
     """From whichever side information the dataset has."""
     names = [name for name in _FIXED[side] if train.has_similarity(name, side)]
     # Only a ready-made matrix: aligning every two sequences takes longer than the whole fit.
@@ -51,19 +51,21 @@ def fixed_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
     return found
 
 
-def preset_neighbours(train: Training, side: Side) -> dict[str, Neighbours]:
-    """From the preset's similarity for that side, if the dataset can give it."""
+def with_preset(fixed: Neighbours, train: Training, side: Side) -> Neighbours:
+    """With the preset's similarity for that side, unless it is one of them or the dataset cannot give it."""
+    if train.preset_name(side) in fixed:
+        return fixed
     with suppress(MissingInformation):
-        return {"preset": train.derived(as_neighbours, side)}
+        return {**fixed, "preset": train.derived(as_neighbours, side)}
     train.warn(f"ran without the preset's {side} similarity")
-    return {}
+    return fixed
 
 
 def shared_words(sequences: Sequence[str]) -> Matrix:
     """The cosine between sequences' TF-IDF weighted counts of five-letter words."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    counter = TfidfVectorizer(analyzer="char", ngram_range=(_WORD, _WORD))
-    words = counter.fit_transform([sequence.upper().replace("T", "U") for sequence in sequences])
-    cosine: Matrix = (words @ words.T).toarray()
+    counter = TfidfVectorizer(analyzer="char", ngram_range=(_WORD, _WORD), dtype=np.float32)
+    words = counter.fit_transform([sequence.upper().replace("T", "U") for sequence in sequences]).toarray()
+    cosine: Matrix = words @ words.T
     return cosine

@@ -12,16 +12,17 @@ from mdabench_stack.regression import logistic_regression
 
 @dataclass
 class Stack(PairLearner):
-    """Boosted trees and a logistic regression over degrees, ridge models, paths and similarities."""
+    """Boosted trees and a logistic regression over degrees, recency, paths and similarities."""
 
-    trees: int = parameter(150, "boosting rounds", at_least=1)
+    trees: int = parameter(50, "boosting rounds", at_least=1)
     leaves: int = parameter(16, "leaves of a tree", at_least=2)
-    learning_rate: float = parameter(0.05, "the weight of each tree", above=0, at_most=1)
-    penalty: float = parameter(150.0, "the regression's L2 penalty", above=0)
+    learning_rate: float = parameter(0.14, "the weight of each tree", above=0, at_most=1)
+    penalty: float = parameter(400.0, "the regression's L2 penalty", above=0)
     tree_weight: float = parameter(0.5, "the trees' share of the score", at_least=0, at_most=1)
 
+    # Also on the earlier periods of hmdd3_full and timely, which hold these.
     tuned_on = ("hmdd1", "hmdd2")
-    search_space = {"tree_weight": [0.0, 0.5], "penalty": [30.0, 150.0, 750.0]}
+    search_space = {"tree_weight": [0.0, 0.5], "penalty": [100.0, 400.0, 1600.0]}
     # Most unknown pairs join two little-studied entities and teach nothing.
     degree_power = 0.5
 

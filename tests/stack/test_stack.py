@@ -16,9 +16,11 @@ from mdabench_datasets.hmdd import Hmdd2
 from mdabench_protocols import Kfold
 from mdabench_stack import Classifier, Stack, learner
 from mdabench_stack.features import PairFeatures
+from mdabench_stack.lessons import random_lessons
 
-DEMO = Demo().load()
-SMALL = Demo(mirnas=30, diseases=20, pairs=120).load()
+DATED = Demo().load()
+DEMO = replace(DATED, attributes={})
+SMALL = replace(Demo(mirnas=30, diseases=20, pairs=120).load(), attributes={})
 QUICK = Stack(trees=20, inner_folds=4)
 FOREST = Classifier(4, estimator="sklearn.ensemble.RandomForestClassifier", params={"n_estimators": 10})
 
@@ -71,7 +73,7 @@ def test_examples_are_hidden_first_and_never_in_an_empty_row_or_column(monkeypat
     asked = []
 
     class Spy(PairFeatures):
-        def __init__(self, train, fixed):
+        def __init__(self, train, fixed, is_dated):
             self.links = train.associations
 
         def table(self, rows, columns):
@@ -81,11 +83,12 @@ def test_examples_are_hidden_first_and_never_in_an_empty_row_or_column(monkeypat
             return np.zeros((len(rows), 1))
 
     monkeypatch.setattr(learner, "PairFeatures", Spy)
-    _, hidden = Stack().examples(training(DEMO), {})
+    train = training(DEMO)
+    _, hidden, _ = Stack().examples(DEMO.associations > 0, random_lessons(train, 10), {}, False, train.rng)
     cells = np.array(asked)
     np.testing.assert_array_equal(hidden, DEMO.associations[tuple(cells.T)])
     assert 400 < hidden.sum() == len(np.unique(cells[hidden], axis=0)) < DEMO.pairs
-    assert (~hidden).sum() == pytest.approx(7 * DEMO.pairs, rel=0.1)
+    assert (~hidden).sum() == pytest.approx(4 * DEMO.pairs, rel=0.1)
 
 
 def test_the_draw_of_unknown_pairs_is_taken_back_out():
@@ -150,8 +153,14 @@ def test_blocks_do_not_change_the_scores(monkeypatch):
 
 
 def test_refuses_data_past_its_limit():
-    with pytest.raises(InputError, match="up to 5,000"):
-        Stack().score(training(bare(np.ones((2, 5001)))))
+    with pytest.raises(InputError, match="up to 10,000"):
+        Stack().score(training(bare(np.ones((2, 10_001)))))
+
+
+def test_names_with_no_pairs_do_not_count_toward_the_limit(monkeypatch):
+    monkeypatch.setattr(learner, "MAX_NAMES", 30)
+    wide = bare(np.pad(SMALL.associations, [(0, 5), (0, 50)]))
+    assert np.isfinite(QUICK.score(training(wide, "gip", "gip"))).all()
 
 
 @pytest.mark.parametrize(
