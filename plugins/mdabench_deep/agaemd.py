@@ -90,7 +90,8 @@ class Attention(nn.Module):
         edges, total = graph.edges, 0
         for weight, bias, a in zip(self.weights, self.biases, self.a, strict=True):
             z = features @ weight + bias
-            shares = dropout(edges.softmax(EdgeLogits.apply(z, a, graph)), self.dropped, self.training)
+            logits = EdgeLogits.apply(z, a, graph)
+            shares = dropout(edges.softmax(logits[:, None]), self.dropped, self.training)
             total = total + elu_(edges.weighted_sum(z, shares))
         return total / len(self.a)
 

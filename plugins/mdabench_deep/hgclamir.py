@@ -6,12 +6,13 @@ import numpy as np
 import torch
 from sklearn.cluster import KMeans
 from torch import Tensor, nn
-from torch.nn.functional import leaky_relu, pad
+from torch.nn.functional import leaky_relu, one_hot, pad
 
 from mdabench import Matrix, Training
 from mdabench.algebra import distinct_rows, normalise_columns, normalise_symmetric, with_nearest
-from mdabench_deep.layers import dense_layers, dropout, gate
+from mdabench_deep.layers import dense_layers, dropout_, gate
 from mdabench_deep.model import Model, tensor
+from mdabench_deep.two_tokens import attended
 
 TEMPERATURE = 0.5
 HEADS, HEAD_WIDTH = 5, 20
@@ -81,6 +82,7 @@ class Encoder(nn.Module):
     def __init__(self, features: Matrix, incidences: list[Matrix], width: int, dropped: float) -> None:
         super().__init__()
         self.views = nn.ModuleList(View(features, incidence, width) for incidence in incidences)
+        self.members = one_hot(self.views[1].places).T.to(torch.get_default_dtype())  # clusters x nodes
         self.projection = nn.Sequential(nn.Linear(width, width // 4), nn.ELU(), nn.Linear(width // 4, width))
         self.gate = gate(2, 64)
         self.maps = nn.ModuleList(nn.Linear(width, 3 * TOKEN_WIDTH, bias=False) for _ in incidences)
@@ -93,11 +95,14 @@ class Encoder(nn.Module):
         means = [
             (view.counts @ z).mean() / len(view.places) for view, z in zip(self.views, outputs, strict=True)
         ]
-        parts = zip(self.views, self.maps, self.gate(torch.stack(means)), outputs, strict=True)
-        mapped = torch.stack([view.of_nodes(own((weight * z).relu())) for view, own, weight, z in parts])
-        queries, keys, values = mapped.chunk(3, dim=2)
-        tokens = self.blocks(self.attention(queries, keys, values, residual=values))
-        return self.dense(torch.hstack(tokens.unbind())), self.contrast(outputs)
+        gates = self.gate(torch.stack(means))
+        near, clustered = ((weight * z).relu() for weight, z in zip(gates, outputs, strict=True))
+        # [Q, K, V], with a column for each token. A cluster's is computed once for all its members.
+        first = self.maps[0].weight @ self.views[0].of_nodes(near).T
+        second = self.maps[1].weight @ clustered.T @ self.members
+        mapped = torch.hstack([first, second])
+        tokens = self.blocks(self.attention(mapped, residual=mapped[-TOKEN_WIDTH:].T))
+        return self.dense(torch.hstack(tokens.chunk(2))), self.contrast(outputs)
 
     def contrast(self, outputs: list[Tensor]) -> Tensor:
         """The mean over both directions of -sum_i log(e(h_i, h'_i) / all of i's e but e(h_i, h_i))."""
@@ -107,27 +112,24 @@ class Encoder(nn.Module):
         m = torch.column_stack([last.weight, last.bias])
         mapped = y @ (m.T @ m)
         scale = ((mapped * y).sum(dim=1, keepdim=True) * TEMPERATURE).rsqrt()
-        logits = (mapped * scale) @ (y * scale).T  # cosines / temperature
+        left, right = mapped * scale, y * scale  # their inner products are cosines / temperature
         counts = torch.cat([first.counts, second.counts])
-        totals = logits.exp() @ counts - np.exp(1 / TEMPERATURE)
-        return counts @ totals.log() / 2 - logits[first.places, len(first.counts) + second.places].sum()
+        totals = (left @ right.T).exp_() @ counts - np.exp(1 / TEMPERATURE)
+        agreement = first.of_nodes(left) * second.of_nodes(right[len(first.counts) :])
+        return counts @ totals.log() / 2 - agreement.sum()
 
 
 class Attention(nn.Module):
-    """Between a node's two tokens: layernorm(residual + dense(attention)). Inputs are 2 x nodes x width."""
+    """Between a node's two tokens: layernorm(residual + dense(attention)). See `attended` for `mapped`."""
 
     def __init__(self, dropped: float, bias: bool) -> None:
         super().__init__()
         self.dense, self.dropped = nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH, bias=bias), dropped
         self.norm = nn.LayerNorm(TOKEN_WIDTH, eps=1e-6)
 
-    def forward(self, queries: Tensor, keys: Tensor, values: Tensor, residual: Tensor) -> Tensor:
-        q, k, v = (part.unflatten(2, (HEADS, HEAD_WIDTH)) for part in (queries, keys, values))
-        logits = torch.stack([(q * k).sum(dim=3), (q * k.flip(0)).sum(dim=3)])  # its own token, and the other
-        logits = logits * logits.square().sum(dim=0).clamp_min(1e-24).rsqrt()  # scaled to unit length
-        own, other = dropout(logits.softmax(dim=0), self.dropped, self.training)[..., None].unbind()
-        mixed = torch.addcmul(own * v, other, v.flip(0)).flatten(2)
-        return self.norm(residual + dropout(self.dense(mixed), self.dropped, self.training))
+    def forward(self, mapped: Tensor, residual: Tensor) -> Tensor:
+        mixed = attended(mapped, HEADS, self.dropped if self.training else 0)
+        return self.norm(dropout_(self.dense(mixed.T), self.dropped, self.training).add_(residual))
 
 
 class Block(nn.Module):
@@ -143,5 +145,5 @@ class Block(nn.Module):
         self.norm = nn.LayerNorm(TOKEN_WIDTH, eps=1e-6)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        tokens = self.attention(*self.maps(tokens).chunk(3, dim=2), residual=tokens)
-        return self.norm(tokens + dropout(self.feed_forward(tokens), self.dropped, self.training))
+        tokens = self.attention(self.maps.weight @ tokens.T, residual=tokens)
+        return self.norm(dropout_(self.feed_forward(tokens), self.dropped, self.training).add_(tokens))

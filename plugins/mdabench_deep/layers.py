@@ -3,6 +3,7 @@
 # mypy: allow-subclassing-any
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,11 +20,44 @@ def glorot(inputs: int, outputs: int) -> nn.Parameter:
 
 def dropout(values: Tensor, share: float, training: bool) -> Tensor:
     """As PyTorch's, but from 16 random bits an entry. On a CPU that is several times as fast."""
-    if not (training and share):
-        return values
+    return values * dropout_factors(values, share) if training and share else values
+
+
+def dropout_(values: Tensor, share: float, training: bool) -> Tensor:
+    """`dropout` in place."""
+    return values.mul_(dropout_factors(values, share)) if training and share else values
+
+
+def dropout_factors(values: Tensor, share: float) -> Tensor:
+    """For each entry, 0 with chance `share`, and otherwise 1 / (1 - share)."""
     words = torch.empty(-(-values.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
     draws = words.view(torch.int16)[: values.numel()].view(values.shape).to(values.dtype)
-    return values * draws.ge_((share - 0.5) * 2**16).div_(1 - share)
+    return draws.ge_((share - 0.5) * 2**16).div_(1 - share)
+
+
+def elu_dropout(values: Tensor, share: float, training: bool) -> Tensor:
+    """dropout(elu(values)), in place."""
+    return _EluDropout.apply(values, share if training else 0)
+
+
+class _EluDropout(torch.autograd.Function):
+    """elu(x) = max(x, 0) + s - 1, where s = exp(min(x, 0)) is also its slope. PyTorch's is much slower."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor, share: float) -> Tensor:
+        slopes = values.clamp_max(0).mul_(1 / np.log(2)).exp2_()  # twice as fast as exp
+        values.relu_().add_(slopes).sub_(1)
+        if share:
+            factors = dropout_factors(values, share)
+            values *= factors
+            slopes *= factors
+        context.mark_dirty(values)
+        context.save_for_backward(slopes)
+        return values
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return gradient * context.saved_tensors[0], None
 
 
 def neighbour_graph(similarity: Matrix, neighbours: int) -> Matrix:
@@ -75,4 +109,6 @@ def gate(channels: int, hidden: int) -> nn.Sequential:
 
 def dense_layers(*widths: int) -> nn.Sequential:
     """Dense layers from the first width to the last, each followed by relu."""
-    return nn.Sequential(*(part for sizes in pairwise(widths) for part in (nn.Linear(*sizes), nn.ReLU())))
+    return nn.Sequential(
+        *(part for sizes in pairwise(widths) for part in (nn.Linear(*sizes), nn.ReLU(inplace=True)))
+    )

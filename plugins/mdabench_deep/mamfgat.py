@@ -2,14 +2,17 @@
 
 # mypy: allow-subclassing-any
 
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import elu, elu_, leaky_relu, softplus
+from torch.nn.functional import elu, leaky_relu, softplus
 
 from mdabench import Matrix, Training
 from mdabench.algebra import bipartite
 from mdabench_deep.edges import Edges
-from mdabench_deep.layers import JointFeatures, PairDense, dropout, neighbour_graph
+from mdabench_deep.layers import JointFeatures, PairDense, dropout, elu_dropout, neighbour_graph
 from mdabench_deep.model import Model
 
 Views = tuple[Tensor, Tensor]
@@ -53,7 +56,7 @@ class MamfgatModel(Model):
         return self.fused(self.views())
 
     def pair_scores(self, mirnas: Tensor, diseases: Tensor) -> Tensor:
-        return self.output(dropout(elu(mirnas + diseases), self.dropped, self.training))[:, 0]
+        return self.output(elu_dropout(mirnas + diseases, self.dropped, self.training))[:, 0]
 
     def loss(self) -> Tensor:
         sides = self.views()
@@ -68,36 +71,62 @@ def contrast(u: Tensor, v: Tensor) -> Tensor:
 
 
 class Encoder(nn.Module):
-    """Three attention layers, mixed with one dense layer on their input."""
+    """Three attention layers, each with dropout before and elu after, mixed with a dense layer."""
 
     def __init__(self, graph: Matrix, inputs: int, width: int, heads: int, dropped: float) -> None:
         super().__init__()
-        edges = Edges(graph, heads)
-        self.layers = nn.Sequential(
-            Attention(edges, inputs, heads, 2 * width, dropped),
-            Attention(edges, heads * 2 * width, heads, width, dropped),
-            Attention(Edges(graph, 1), heads * width, 1, width, dropped),
+        linked = graph.any(axis=1)  # a node with no edge gets only the last bias, so the layers skip it
+        self.linked, graph = torch.tensor(np.flatnonzero(linked)), graph[np.ix_(linked, linked)]
+        edges, self.dropped = Edges(graph, heads), dropped
+        self.layers = nn.ModuleList(
+            [
+                Attention(edges, inputs, heads, 2 * width),
+                Attention(edges, heads * 2 * width, heads, width),
+                Attention(Edges(graph, 1), heads * width, 1, width),
+            ]
         )
         self.dense, self.share = nn.Linear(inputs, width), nn.Parameter(torch.tensor(0.5))
 
     def forward(self, features: Tensor) -> Tensor:
-        return self.share * self.layers(features) + (1 - self.share) * elu(self.dense(features))
+        first, *later = self.layers
+        attended = first(dropout(features.index_select(0, self.linked), self.dropped, self.training))
+        for layer in later:
+            attended = layer(elu_dropout(attended, self.dropped, self.training))
+        attended = later[-1].bias.expand(len(features), -1).index_copy(0, self.linked, attended)
+        return self.share * elu(attended) + (1 - self.share) * elu(self.dense(features))
 
 
 class Attention(nn.Module):
     """The weight of v for i is the softmax over v of leakyrelu(a_1 . z_v + a_2 . z_i), where z = X W."""
 
-    def __init__(self, edges: Edges, inputs: int, heads: int, width: int, dropped: float) -> None:
+    def __init__(self, edges: Edges, inputs: int, heads: int, width: int) -> None:
         super().__init__()
-        self.edges, self.dropped = edges, dropped
+        self.edges = edges
         self.weight = nn.Parameter(nn.init.xavier_normal_(torch.empty(inputs, heads * width), 2**0.5))
         self.a = nn.Parameter(torch.randn(heads, 2, width) * 2 / (heads * width + width) ** 0.5)
         self.bias = nn.Parameter(torch.zeros(heads * width))
 
     def forward(self, features: Tensor) -> Tensor:
-        edges, width = self.edges, self.a.shape[2]
-        z = dropout(features, self.dropped, self.training) @ self.weight
-        as_source, as_target = (z @ torch.block_diag(*self.a).T).view(-1, 2).T.contiguous()
-        logits = as_source.index_select(0, edges.sources) + as_target.index_select(0, edges.targets)
-        shares = edges.softmax(leaky_relu(logits, 0.2))
-        return elu_(edges.weighted_sum(z.view(-1, width), shares).view(z.shape) + self.bias)
+        z = features @ self.weight
+        shares = self.edges.softmax(leaky_relu(EdgeLogits.apply(z, self.a, self.edges), 0.2))
+        return self.edges.weighted_sum(z, shares).add_(self.bias)
+
+
+class EdgeLogits(torch.autograd.Function):
+    """a_1 . z_v + a_2 . z_i for each edge and head. Its gradient first sums over the edges of each node."""
+
+    @staticmethod
+    def forward(context: Any, z: Tensor, a: Tensor, edges: Edges) -> Tensor:
+        z = z.unflatten(1, (len(a), -1))  # nodes x heads x width
+        context.save_for_backward(z, a)
+        context.edges = edges
+        as_source, as_target = torch.einsum("nhw,hkw->knh", z, a).contiguous()
+        return as_source.index_select(0, edges.sources).add_(as_target.index_select(0, edges.targets))
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        (z, a), edges = context.saved_tensors, context.edges
+        as_source, as_target = edges.sums(gradient, edges.opposite), edges.sums(gradient, edges.in_order)
+        of_z = (as_source[..., None] * a[:, 0]).addcmul_(as_target[..., None], a[:, 1])
+        of_a = torch.stack([as_source.T, as_target.T], dim=1) @ z.transpose(0, 1)
+        return of_z.flatten(1), of_a, None

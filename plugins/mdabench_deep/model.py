@@ -43,6 +43,7 @@ class Model(nn.Module):
         cells = np.concatenate([positives, negatives])
         self.known, self.labels = tensor(known), tensor(known.flat[cells])
         self.rows, self.columns = map(torch.tensor, np.divmod(cells, known.shape[1]))
+        self._ones = [torch.tensor(places) for places in np.nonzero(known)]
 
     def forward(self) -> tuple[Tensor, Tensor]:
         """The miRNAs' vectors and the diseases' vectors, one in each row."""
@@ -62,8 +63,11 @@ class Model(nn.Module):
 
     def squared_error(self, mirnas: Tensor, diseases: Tensor, alpha: float) -> Tensor:
         """Of the inner products, summed over all cells. A zero weighs `alpha`, and a one 1 - `alpha`."""
-        weights = alpha + (1 - 2 * alpha) * self.known
-        return (weights * (mirnas @ diseases.T - self.known).square()).sum()
+        # As if all cells were zeros, by |U V^T|^2 = <U^T U, V^T V>; then corrected at the ones.
+        squares = ((mirnas.T @ mirnas) * (diseases.T @ diseases)).sum()
+        rows, columns = self._ones
+        at_ones = (mirnas.index_select(0, rows) * diseases.index_select(0, columns)).sum(dim=1)
+        return alpha * (squares - at_ones.square().sum()) + (1 - alpha) * (at_ones - 1).square().sum()
 
     def scores(self) -> Scores:
         """Of all cells, without dropout. They stay logits, as probabilities would round into ties."""

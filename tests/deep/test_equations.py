@@ -290,3 +290,35 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     for part in range(4):  # the four draws that one random word gives
         assert (dropped.flatten()[part::4] == 0).double().mean() == pytest.approx(0.6, abs=0.012)
     assert dropout(ones, 0.6, training=False) is ones
+
+
+def test_elu_dropout_is_dropout_after_elu():
+    from mdabench_deep.layers import elu_dropout
+
+    x = (3 * torch.randn(200, 50)).requires_grad_()
+    found = elu_dropout(x.clone(), 0.2, training=True)
+    expected = F.elu(x) * (found != 0) / 0.8
+    assert (found == 0).double().mean() == pytest.approx(0.2, abs=0.015)
+    assert_allclose(found.detach(), expected.detach(), atol=1e-14)
+    assert_allclose(*(torch.autograd.grad(y.square().sum(), x)[0] for y in (found, expected)), atol=1e-13)
+
+
+def test_the_gradient_of_two_token_attention_holds_under_dropout():
+    from mdabench_deep.two_tokens import attended
+
+    def same_draws(mapped):
+        torch.manual_seed(1)
+        return attended(mapped, heads=2, dropped=0.4)
+
+    mapped = torch.randn(3 * 2 * 2, 2 * 3, requires_grad=True)
+    assert not torch.allclose(same_draws(mapped), attended(mapped, heads=2, dropped=0))
+    assert torch.autograd.gradcheck(same_draws, mapped)
+
+
+@pytest.mark.parametrize("offset", [0, 2000])
+def test_the_softmax_over_edges_bears_logits_of_any_size(offset):
+    from mdabench_deep.edges import Edges
+
+    edges = Edges(np.ones((4, 4)), heads=3)
+    logits = torch.randn(4, 4, 3) + offset * torch.tensor([1, -1, 0, 1])[:, None, None]
+    assert_allclose(edges.softmax(logits.flatten(0, 1)), logits.softmax(1).flatten(0, 1))
