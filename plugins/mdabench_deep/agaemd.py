@@ -14,7 +14,7 @@ from mdabench.algebra import bipartite, without_diagonal
 from mdabench_deep.edges import Edges
 from mdabench_deep.layers import dropout, glorot
 from mdabench_deep.model import Model, tensor
-from mdabench_deep.sparse import Dropped, SparseFeatures
+from mdabench_deep.sparse import SparseMatrix, SparseFeatures
 
 SLOPE = 0.2
 
@@ -86,7 +86,7 @@ class Attention(nn.Module):
         self.biases = nn.ParameterList(_bias(inputs, width) for _ in parts)
         self.a, self.dropped = glorot(heads, width), dropped
 
-    def forward(self, features: Tensor | Dropped, graph: Graph) -> Tensor:
+    def forward(self, features: Tensor | SparseMatrix, graph: Graph) -> Tensor:
         edges, total = graph.edges, 0
         for weight, bias, a in zip(self.weights, self.biases, self.a, strict=True):
             z = features @ weight + bias

@@ -2,14 +2,14 @@
 
 # mypy: allow-subclassing-any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from mdabench import Matrix, Training
 from mdabench.algebra import bipartite, normalise_symmetric
 from mdabench_deep.layers import JointFeatures, PairDense, glorot, neighbour_graph
-from mdabench_deep.model import Model, tensor
+from mdabench_deep.model import Model
+from mdabench_deep.sparse import sparse
 
 POWERS = 4
 
@@ -55,15 +55,19 @@ class Encoder(nn.Module):
 
     def __init__(self, graph: Matrix, inputs: int, width: int, is_trained: bool) -> None:
         super().__init__()
-        step, identity = tensor(normalise_symmetric(graph)), tensor(np.eye(len(graph)))
-        self.mixed = identity + step
-        for _ in range(POWERS - 1):
-            self.mixed = identity + step @ self.mixed
+        self.step = sparse(normalise_symmetric(graph))
         self.weights = nn.ParameterList([glorot(inputs, width), glorot(width, width)])
         self.weights.requires_grad_(is_trained)
         self.norms = nn.ModuleList(nn.BatchNorm1d(width, track_running_stats=False) for _ in self.weights)
 
     def forward(self, features: Tensor) -> Tensor:
         for weight, norm in zip(self.weights, self.norms, strict=True):
-            features = norm(self.mixed @ (features @ weight)).relu()
+            features = norm(self.mixed(features @ weight)).relu()
         return features
+
+    def mixed(self, x: Tensor) -> Tensor:
+        """X + P (X + P (...)). P is sparse, and its powers would not be."""
+        total = x
+        for _ in range(POWERS):
+            total = x + self.step @ total
+        return total

@@ -1,4 +1,4 @@
-"""A fixed matrix of mostly zeros as the input of a layer, with dropout on its other entries alone."""
+"""Products with a fixed matrix of mostly zeros, and dropout on its other entries alone."""
 
 # mypy: allow-subclassing-any
 
@@ -14,6 +14,10 @@ from mdabench_deep.layers import dropout
 from mdabench_deep.model import tensor
 
 
+def sparse(matrix: Matrix) -> "SparseMatrix":
+    return SparseFeatures(matrix).dropped(0, training=False)
+
+
 class SparseFeatures:
     def __init__(self, matrix: Matrix) -> None:
         rows, columns = np.nonzero(matrix)
@@ -23,9 +27,9 @@ class SparseFeatures:
         self.by_column = torch.tensor(columns[order]), torch.tensor(rows[order])
         self.column_order = torch.tensor(order)
 
-    def dropped(self, share: float, training: bool) -> "Dropped":
+    def dropped(self, share: float, training: bool) -> "SparseMatrix":
         values = dropout(self.values, share, training)
-        return Dropped(
+        return SparseMatrix(
             Rows.of(*self.by_row, values, self.shape[0]),
             Rows.of(*self.by_column, values.index_select(0, self.column_order), self.shape[1]),
         )
@@ -49,21 +53,21 @@ class Rows(NamedTuple):
         return embedding_bag(self.columns, dense, self.starts, mode="sum", per_sample_weights=self.values)
 
 
-class Dropped(NamedTuple):
-    """The features of one step. `dropped @ weight` is their product."""
+class SparseMatrix(NamedTuple):
+    """`matrix @ dense` is their product, with a gradient for `dense`."""
 
     matrix: Rows
     transpose: Rows
 
-    def __matmul__(self, weight: Tensor) -> Tensor:
-        return _Product.apply(weight, self)
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        return _Product.apply(dense, self)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, weight: Tensor, features: Dropped) -> Tensor:
-        context.transpose = features.transpose
-        return features.matrix.times(weight.detach())
+    def forward(context: Any, dense: Tensor, fixed: SparseMatrix) -> Tensor:
+        context.transpose = fixed.transpose
+        return fixed.matrix.times(dense.detach().contiguous())
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
