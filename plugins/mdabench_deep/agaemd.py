@@ -14,7 +14,7 @@ from mdabench.algebra import bipartite, without_diagonal
 from mdabench_deep.edges import Edges
 from mdabench_deep.layers import dropout, glorot
 from mdabench_deep.model import Model, tensor
-from mdabench_deep.sparse import SparseMatrix, SparseFeatures
+from mdabench_deep.sparse import SparseFeatures, SparseMatrix
 
 SLOPE = 0.2
 

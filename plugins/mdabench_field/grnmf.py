@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from mdabench import Matrix, Predictor, Scores, Training, parameter
-from mdabench.algebra import divide, nearest, nearest_only
+from mdabench import Mask, Matrix, Predictor, Scores, Training, parameter
+from mdabench.algebra import divide, nearest, nearest_only, without_diagonal
+from mdabench_field.cluster_one import clusters, p_value
+
+SIMILAR = 0.3  # from this similarity on, a node counts as a shared neighbour
+SIGNIFICANT = 0.001  # a cluster counts if its p-value is lower
 
 
 @dataclass
@@ -24,10 +27,7 @@ class Grnmf(Predictor):
 
     citation = "Xiao et al., Bioinformatics 2018;34:239, doi:10.1093/bioinformatics/btx545"
     search_space = {"rank": (10, 25, 50), "ridge": (0.25, 1.0, 4.0), "decay": (0.4, 0.7, 1.0)}
-    reconstruction = (
-        "The updates follow the authors' code, but the parameter values are our choice "
-        "and its ClusterONE clusters are left out: all mutual neighbours count as sharing one."
-    )
+    reconstruction = "The equations follow the authors' code, but the parameter values are our choice."
 
     def score(self, train: Training) -> Scores:
         known = train.associations
@@ -44,7 +44,7 @@ class Grnmf(Predictor):
             v = self._updated(v, u, target.T, disease_graph)
         return u @ v.T
 
-    def _updated(self, own: Matrix, other: Matrix, target: Matrix, graph: "scipy.sparse.csr_array") -> Matrix:
+    def _updated(self, own: Matrix, other: Matrix, target: Matrix, graph: Matrix) -> Matrix:
         shrinkage = (self.ridge + graph.sum(axis=1))[:, None] * own
         return divide(own * (target @ other + graph @ own), own @ (other.T @ other) + shrinkage)
 
@@ -59,7 +59,19 @@ def _wknkn(similarity: Matrix, k: int, decay: float) -> Matrix:
     return weights
 
 
-def _graph(similarity: Matrix, p: int) -> "scipy.sparse.csr_array":
-    """Keeps the similarity of mutual neighbours, and half of it where only one chose the other."""
-    near = nearest_only(similarity, p)
-    return scipy.sparse.csr_array((near + near.T) / 2)
+def _graph(similarity: Matrix, p: int) -> Matrix:
+    """Mutual neighbours in one cluster keep their similarity. Other neighbours or co-members keep half."""
+    near, together = nearest_only(similarity, p) > 0, _share_a_cluster(similarity)
+    shares = np.select([near & near.T & together, near | near.T | together], [1, 0.5])
+    return without_diagonal(similarity * shares)
+
+
+def _share_a_cluster(similarity: Matrix) -> Mask:
+    """By ClusterONE, on the graph in which an edge weighs the number of nodes similar to both its ends."""
+    similar = (without_diagonal(similarity) >= SIMILAR).astype(float)
+    weights = without_diagonal(similar @ similar.T)
+    together = np.zeros(similarity.shape, bool)
+    for members in clusters(weights):
+        if p_value(weights, members) < SIGNIFICANT:
+            together[np.ix_(members, members)] = True
+    return together

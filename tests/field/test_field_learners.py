@@ -1,12 +1,15 @@
 """The methods that fit a model, against plain versions of their updates."""
 
 import copy
+from itertools import permutations
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize
 
+from helpers import training
+from mdabench import Dataset, SideInformation
 from mdabench_field import Egbmmda, Grnmf, Imcmda, Lrsslmda, Mdhgi, Nrlmf, lrsslmda, mdhgi
 
 
@@ -24,8 +27,18 @@ def closest(s, i, k):
     return [v for v in np.argsort(-s[i], kind="stable") if v != i and s[i, v] > 0][:k]
 
 
-def test_grnmf(train):
-    a, sm, sd = train.associations, train.mirna_similarity, train.disease_similarity
+def test_grnmf():
+    """Each side has similar groups of 9, 8 and 3 nodes. The last is too small to be a significant cluster."""
+    draws, groups = np.random.default_rng(0), np.repeat([0, 1, 2, 3, 4], [9, 8, 3, 1, 1])
+    alike, nodes = groups[:, None] == groups, range(len(groups))
+    clustered = alike & (groups < 2)
+    sm, sd = (
+        upper + upper.T + np.eye(len(nodes))
+        for upper in np.triu(0.29 * draws.random((2, *alike.shape)) + 0.3 * alike, 1)
+    )
+    a = (draws.random(alike.shape) < 0.3).astype(float)
+    matrices = SideInformation({"supplied": sm}, {"semantic": sd})
+    train = training(Dataset(a, nodes, nodes, matrices), "supplied")
 
     def filled(s, labels):
         result = np.zeros(labels.shape)
@@ -35,8 +48,11 @@ def test_grnmf(train):
         return result
 
     def graph(s):
-        nodes = range(len(s))
-        return s * [[((k in closest(s, i, 2)) + (i in closest(s, k, 2))) / 2 for k in nodes] for i in nodes]
+        result = np.zeros(s.shape)
+        for i, k in permutations(nodes, 2):
+            ties = [k in closest(s, i, 2), i in closest(s, k, 2), clustered[i, k]]
+            result[i, k] = s[i, k] * (all(ties) + any(ties)) / 2
+        return result
 
     y = np.maximum(a, (filled(sm, a) + filled(sd, a.T).T) / 2)
     gm, gd = graph(sm), graph(sd)
