@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mdabench.core.arrays import Vector
+from mdabench.core.arrays import Matrix, Vector
 from mdabench.core.errors import MissingInformation
+from mdabench.core.plugins import Fold
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -50,3 +51,22 @@ def periods(first_times: Vector, count: int, share: float) -> list[Period]:
     if len(ends) == 1 and len(earlier):  # the last time alone holds more than all the periods
         ends.add(float(earlier.max()))
     return [Period(cut, end) for cut, end in pairwise(sorted(ends))]
+
+
+def dated_folds(associations: Matrix, reports: "DataFrame", count: int, share: float) -> list[Fold]:
+    """For each of the `periods`, a fold that tests the pairs first reported in it and hides all later ones.
+
+    A pair with no date may be from any time, so every fold hides it and none tests it.
+    """
+    rows, columns = np.nonzero(associations)
+    first, time = first_reports(reports), np.full(associations.shape, np.inf)
+    time[first["row"], first["column"]] = first["time"]
+    times = time[rows, columns]
+    folds = []
+    for cut, end in periods(times[np.isfinite(times)], count, share):
+        is_tested, is_later = (times > cut) & (times <= end), times > end
+        hidden = rows[is_later], columns[is_later]
+        folds.append(
+            Fold(rows[is_tested], columns[is_tested], hidden=hidden, cut=cut, label=f"after {cut:.10g}")
+        )
+    return folds

@@ -96,7 +96,15 @@ class Fitter:
         self.doing = "tuning"
         train = training_of(self.full, hidden)
         with time_limit(self.fold_timeout, len(settings) * inner_folds):
-            choice, scores = choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
+            choice, scores = choose(
+                self.predictor,
+                settings,
+                train,
+                self.ranker,
+                metric,
+                inner_folds,
+                by_date=hidden.cut is not None,
+            )
         return Batch(numbers, choice=choice, inner_scores=scores)
 
     def first_folds(self, folds: Mapping[int, Fold], draw: int) -> Batch:

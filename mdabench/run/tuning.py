@@ -6,13 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from mdabench.core.arrays import Side
 from mdabench.core.errors import PluginError, plugin_code, unknown_name
 from mdabench.core.plugins import Fold, Metric, Predictor
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
+from mdabench.dates import dated_folds
 from mdabench.run.fit import checked_scores
 from mdabench.run.ranking import Ranker, Ranks, erased, ranks_table
-from mdabench.run.split import Split, dealt_folds
+from mdabench.run.split import Split, dealt_folds, training_of
+
+_INNER_PAST = 0.3
+"""Under a split by date, the latest share of the training pairs, which the inner folds divide."""
 
 Setting = dict[str, Any]
 """A value for each parameter that is tuned."""
@@ -67,14 +72,15 @@ def choose(
     ranker: Ranker,
     metric: Metric,
     folds: int,
+    by_date: bool = False,
 ) -> tuple[int, list[float]]:
     """The best setting on that many inner folds of `train`, and the score of each. The first wins a tie."""
     # Hidden test pairs count as candidates here: leaving them out would reveal them.
     known = train.associations > 0
     ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
     found: list[list[Ranks]] = [[] for _ in settings]
-    for number, fold in enumerate(dealt_folds(train.associations, folds, train.rng, ranker.cold_side)):
-        inner = train.without(fold.rows, fold.columns)
+    for number, fold in enumerate(_inner_folds(train, folds, ranker.cold_side, by_date)):
+        inner = training_of(train, fold)
         for setting, ranks in zip(settings, found, strict=True):
             ranks.append(ranker.rank(checked_scores(replace(predictor, **setting), inner), fold, number))
     tables = [ranks_table(np.concatenate(ranks), train.mirnas, train.diseases) for ranks in found]
@@ -83,3 +89,12 @@ def choose(
     if np.isnan(values).all():
         raise PluginError(f"the inner folds hold no pair that counts for {metric.name}")
     return int(np.nanargmax(values if metric.higher_is_better else -values)), values.tolist()
+
+
+def _inner_folds(train: Training, count: int, cold_side: Side | None, by_date: bool) -> list[Fold]:
+    """They pose the outer folds' task: by date too, unless the training pairs all have one date."""
+    if by_date and train.has_attribute("reports"):
+        folds = dated_folds(train.associations, train.attribute("reports"), count, _INNER_PAST / count)
+        if folds:
+            return folds
+    return dealt_folds(train.associations, count, train.rng, cold_side)

@@ -1,13 +1,12 @@
 """The forecast protocol: train on what had been reported by some time, test on what was reported next."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mdabench import Dataset, Fold, InputError, Protocol, parameter
 from mdabench.data import counted
-from mdabench.dates import first_reports, periods
+from mdabench.dates import dated_folds, first_reports
 
 _MEANING = (
     "This forecasts what gets published, fashion included: a method gains by telling which names will be "
@@ -34,24 +33,19 @@ class Forecast(Protocol):
                 "Lower forecast.periods or forecast.share."
             )
 
-    def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
+    def split(self, dataset: Dataset, rng: np.random.Generator) -> list[Fold]:
         reports = dataset.all_attributes["reports"].visible(dataset.associations).values
-        first = first_reports(reports)
-        found = periods(first["time"].to_numpy(), self.periods, self.share)
-        if not found:
-            raise InputError(f"protocol=forecast needs pairs of two dates or more. {dataset.name} has fewer.")
-        # A pair with no date may be from any time, so it is treated as later than all.
-        time = np.full(dataset.shape, np.inf)
-        time[first["row"], first["column"]] = first["time"]
-
+        folds = dated_folds(dataset.associations, reports, self.periods, self.share)
+        if not folds:
+            raise InputError(
+                f"protocol=forecast needs pairs of two dates or more, which {dataset.name} does not have."
+            )
         notes = [_MEANING]
-        if undated := dataset.pairs - len(first):
+        if undated := dataset.pairs - len(first_reports(reports)):
             notes.append(f"No fold trains on or tests the {counted(undated, 'pair')} with no date.")
-        if len(found) < self.periods:
+        if len(folds) < self.periods:
             notes.append(
-                f"Pairs of one date stay together, which leaves {counted(len(found), 'period')} "
+                f"Pairs of one date stay together, which leaves {counted(len(folds), 'period')} "
                 f"of the {self.periods} asked for."
             )
-        for cut, end in found:
-            rows, columns = np.nonzero((time > cut) & (time <= end))
-            yield Fold(rows, columns, hidden=time > end, cut=cut, label=f"after {cut:.10g}", notes=notes)
+        return [replace(fold, notes=notes) for fold in folds]
