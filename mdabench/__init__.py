@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from mdabench.core import watch as _watch  # noqa: F401  # now, so that it sees the imports of plugins
 from mdabench.core.arrays import SIDES, Indices, Mask, Matrix, Scores, Side, Vector
 from mdabench.core.attribute import Attribute, Deferred
-from mdabench.core.dataset import Dataset, PairList, PublishedSplit
+from mdabench.core.dataset import Dataset, PairList, PublishedSplit, Superseded
 from mdabench.core.errors import InputError, MissingInformation, PluginError
 from mdabench.core.hooks import hookimpl
 from mdabench.core.parameters import parameter
@@ -55,6 +55,7 @@ __all__ = [
     "Side",
     "SideInformation",
     "Similarity",
+    "Superseded",
     "Training",
     "Vector",
     "compare",

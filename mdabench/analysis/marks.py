@@ -27,6 +27,7 @@ class Mark(Enum):
     SIMULATED = "simulated", "title", "the data are simulated and say nothing about biology"
     SAMPLED = "sampled", "title", "only a sample of the folds ran; read each figure with its interval"
     ISOLATED = "isolated", "title", "the pairs of the name asked for were erased, and count as candidates"
+    COLD = "cold start", "title", "the dataset has no pair of the name asked for, so its list is less sure"
     BEST = "best of sweep", "name", "the setting was chosen on test data, so it looks too good"
     TUNED = "tuned here", "key", "its defaults were chosen on data that hold some of these pairs"
     STAND_IN = (

@@ -39,6 +39,7 @@ def load(loader: DatasetLoader, label: str, registry: Registry) -> Dataset:
         name=label if label != loader.name else dataset.name or label,
         citation=dataset.citation or loader.citation,
         later_release=dataset.later_release or loader.later_release,
+        superseded=dataset.superseded or loader.superseded,
         evidence={**evidence, **dataset.evidence},
         vocabulary=dataset.vocabulary or _vocabulary(dataset, registry),
     )

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
@@ -45,6 +45,16 @@ class PublishedSplit:
     """Method -> metric -> the figure that the benchmark's paper gives. Shown as quoted, never ranked."""
 
 
+@dataclass(frozen=True)
+class Superseded:
+    """Says that a dataset is an old release, whose candidates may have been reported since."""
+
+    year: int
+    """Of its latest pairs."""
+    by: str
+    """The name of the dataset to use instead."""
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Known associations (miRNAs x diseases, 0 or 1) with their names and attributes."""
@@ -71,6 +81,9 @@ class Dataset:
     """Loads the pairs that were found later. The harness takes this and `evidence` from the loader."""
     evidence: Mapping[str, Callable[[], PairList]] = field(default_factory=dict)
     published_split: PublishedSplit | None = None
+    superseded: Superseded | None = None
+    papers: Callable[[], Iterable[tuple[str, str, int]]] | None = None
+    """Loads (miRNA, disease, PubMed id) for `predict` to cite, besides any `pmid` of the `reports`."""
     vocabulary: NameRule | None = None
     """Which names mean the same. By default MeSH and miRBase say, if the miRNAs have miRBase's names."""
     numbering: Numbering | None = None

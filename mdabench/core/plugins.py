@@ -8,7 +8,7 @@ import numpy as np
 
 from mdabench.core.arrays import SIDES, Cells, Indices, Scores, Side, Vector, mean
 from mdabench.core.attribute import Origin
-from mdabench.core.dataset import Dataset, PairList
+from mdabench.core.dataset import Dataset, PairList, Superseded
 from mdabench.core.errors import InputError
 from mdabench.core.parameters import Option, parameter
 from mdabench.core.training import Training
@@ -83,6 +83,8 @@ class DatasetLoader(Option):
 
     signature: ClassVar[str] = ""
     """`mdabench.data.signature` of the dataset, if known, so that `tuned_on` need not load it."""
+    superseded: ClassVar[Superseded | None] = None
+    """For an old release. `predict` then says how old it is, and what to use instead."""
 
     def load(self) -> Dataset:
         raise NotImplementedError

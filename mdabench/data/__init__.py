@@ -5,9 +5,9 @@ from mdabench.core.dataset import MAX_CELLS, check_size
 from mdabench.core.naming import Numbering
 from mdabench.data.download import RemoteFile, fetch
 from mdabench.data.leaks import leak_note
+from mdabench.data.lookup import find_name
 from mdabench.data.matching import (
     Match,
-    find_name,
     is_main,
     known_with_twins,
     match_pairs,
@@ -18,6 +18,7 @@ from mdabench.data.names import disease_key, is_mirbase_name, mirna_key, positio
 from mdabench.data.overlap import signature
 from mdabench.data.padding import padded
 from mdabench.data.reading import FileOptions, VocabularySource, read_dataset, read_pair_list
+from mdabench.data.thesaurus import Thesaurus, Tree
 from mdabench.data.vocabulary import Vocabulary, rule_of, term_keys, unambiguous
 from mdabench.data.words import counted, quoted, reworded
 
@@ -28,6 +29,8 @@ __all__ = [
     "Match",
     "Numbering",
     "RemoteFile",
+    "Thesaurus",
+    "Tree",
     "Vocabulary",
     "VocabularySource",
     "check_size",

@@ -1,16 +1,14 @@
-"""Finding a dataset's miRNAs and diseases under the names that other sources, and people, use."""
+"""Finding a dataset's miRNAs and diseases under the names that other sources use."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import partial
 
 import numpy as np
 
-from mdabench.core.arrays import NOUNS, SIDES, Mask, Side
+from mdabench.core.arrays import SIDES, Mask, Side
 from mdabench.core.dataset import Dataset, PairList
-from mdabench.core.errors import InputError
-from mdabench.data.names import disease_key, positions, tidy
+from mdabench.data.names import positions
 from mdabench.data.vocabulary import rule_of
 
 Groups = Sequence[Sequence[int]]
@@ -79,23 +77,3 @@ def match_pairs(dataset: Dataset, pair_list: PairList) -> Match:
         unmatched_diseases=sorted(name for name, found in columns.items() if not found),
         unmatched_pairs=sum(not (rows[mirna] and columns[disease]) for mirna, disease in pairs),
     )
-
-
-def find_name(query: str, dataset: Dataset, side: Side) -> list[int]:
-    """Where `query` and its twins stand, most pairs first. A near miss is an error with suggestions."""
-    if found := places(dataset, side).get(rule_of(dataset).key(query, side)):
-        return found
-    close = ", ".join(f"'{name}'" for name in _suggestions(query, dataset.names(side)))
-    hint = f"Did you mean {close}?" if close else f"`mdabench data --names {side}` lists them."
-    raise InputError(f"The dataset has no {NOUNS[side]} '{query}'. {hint}")
-
-
-def _suggestions(query: str, names: Sequence[str], count: int = 5) -> list[str]:
-    """Names that hold every word of the query, then names spelt much like it."""
-    spelling, words = {disease_key(name): tidy(name) for name in names}, disease_key(query).split()
-    holding = sorted((key for key in spelling if words and all(word in key for word in words)), key=len)
-    alike = get_close_matches(disease_key(query), spelling, n=count, cutoff=0.7)
-    # One word may be right where the other is mistyped, as in "lung cancr".
-    starts = {word[:4] for word in words}
-    sharing = sorted((key for key in spelling if starts & {word[:4] for word in key.split()}), key=len)
-    return [spelling[key] for key in dict.fromkeys(holding + alike + sharing)][:count]

@@ -98,5 +98,13 @@ class Outputs:
 
 REPORT = Outputs("report", ("leaderboard.csv", "summary.csv", "report.html"), "commands/*.json")
 CANDIDATES = Outputs(
-    "candidates", ("candidates.csv", "candidates_hits.csv", "candidates.json"), "candidates.json"
+    "candidates",
+    (
+        "candidates.csv",
+        "candidates_hits.csv",
+        "candidates_track_record.csv",
+        "candidates.json",
+        "candidates.html",
+    ),
+    "candidates.json",
 )

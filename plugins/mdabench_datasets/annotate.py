@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mdabench import Dataset, DatasetLoader, Matrix, SideInformation
-from mdabench.data import Vocabulary, fetch
+from mdabench.data import Tree, Vocabulary, fetch
 from mdabench_datasets import mesh, mirbase
 from mdabench_datasets.biology import biology
 
@@ -13,7 +13,7 @@ ANNOTATION_FILES = (*mesh.FILES, *mirbase.FILES)
 
 def public_vocabulary() -> Vocabulary:
     fetch(*ANNOTATION_FILES)  # one error for all that are missing
-    return Vocabulary(mesh.headings(), mirbase.precursors())
+    return Vocabulary(mesh.headings(), mirbase.precursors(), thesaurus=mesh.thesaurus())
 
 
 def public_dataset(
@@ -45,7 +45,7 @@ def with_headings(ids: Collection[str], vocabulary: Vocabulary) -> dict[str, str
 
 
 def annotate(
-    mirnas: Sequence[str], diseases: Sequence[str], vocabulary: Vocabulary, tree: mesh.Tree | None = None
+    mirnas: Sequence[str], diseases: Sequence[str], vocabulary: Vocabulary, tree: Tree | None = None
 ) -> SideInformation:
     """From the sources that the vocabulary was made of. `tree` stands in for the pinned one.
 
@@ -53,7 +53,7 @@ def annotate(
     """
     if tree is None:
         tree = mesh.pinned_tree() if vocabulary.headings else {}
-    tree_numbers, tree_terms = mesh.place(diseases, tree, vocabulary)
+    tree_numbers, tree_terms = vocabulary.place(diseases, tree)
     families, sequences = {}, {}
     if vocabulary.precursors:
         _, hairpin_file, family_file = fetch(*mirbase.FILES)

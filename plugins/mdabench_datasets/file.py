@@ -11,6 +11,8 @@ import numpy as np
 from mdabench import Dataset, InputError, Side, SideInformation, matrix_name
 from mdabench.data import (
     FileOptions,
+    Thesaurus,
+    Tree,
     Vocabulary,
     fetch,
     is_mirbase_name,
@@ -71,7 +73,7 @@ class FileDataset(FileOptions, PublicEvidence):
             with_names=self._load,
         )
 
-    def _vocabulary(self, tree: mesh.Tree | None, names: Mapping[Side, Sequence[str]]) -> Vocabulary:
+    def _vocabulary(self, tree: Tree | None, names: Mapping[Side, Sequence[str]]) -> Vocabulary:
         """A source is fetched only if it could know the names. Without it, the method would change."""
         has_diseases = not self.sides or "disease" in self.sides.partition(",")[2].lower()
         wants_mesh = has_diseases and not self.offline and not all(map(_NUMBER.fullmatch, names["disease"]))
@@ -85,6 +87,7 @@ class FileDataset(FileOptions, PublicEvidence):
         return Vocabulary(
             mesh.with_own_headings(headings, tree) if tree else headings,
             mirbase.precursors() if wants_mirbase else {},
+            thesaurus=mesh.thesaurus(tree) if wants_mesh or tree else Thesaurus(),
         )
 
 

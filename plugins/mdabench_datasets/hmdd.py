@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from mdabench import Dataset, DatasetLoader, PairList, SideInformation
+from mdabench import Dataset, DatasetLoader, PairList, SideInformation, Superseded
 from mdabench.data import fetch, tidy
 from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import (
@@ -35,6 +35,7 @@ class Hmdd1(PublicEvidence):
     """HMDD v1.0: 271 miRNAs, 137 diseases, 1395 pairs. The "prediction dataset" of LSGSP."""
 
     signature = signatures.HMDD1
+    superseded = Superseded(2009, by="timely")
     citation = "Lu et al., PLoS ONE 2008;3:e3420; as processed by Wang et al., Bioinformatics 2010;26:1644"
 
     def load(self) -> Dataset:
@@ -61,6 +62,7 @@ class Hmdd2(PublicEvidence):
     """HMDD v2.0: 495 miRNAs, 383 diseases, 5430 pairs. The benchmark of most papers."""
 
     signature = signatures.HMDD2
+    superseded = Superseded(2013, by="timely")
     citation = (
         "Li et al., Nucleic Acids Res 2014;42:D1070; as packaged by Chen et al., Bioinformatics 2018;34:4256"
     )
@@ -101,6 +103,7 @@ class Hmdd3(PublicEvidence):
     """HMDD v3.2: 853 miRNAs, 591 diseases, 12446 pairs."""
 
     signature = signatures.HMDD3
+    superseded = Superseded(2018, by="timely")
     citation = "Huang et al., Nucleic Acids Res 2019;47:D1013; as processed by Tang et al. 2021 (MMGCN)"
 
     def load(self) -> Dataset:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mdabench import Attribute, Dataset, parameter
+from mdabench import Attribute, Dataset, Superseded, parameter
 from mdabench.data import fetch
 from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import ANNOTATION_FILES
@@ -18,6 +18,7 @@ class Hmdd3Full(PublicEvidence):
 
     name = "hmdd3_full"
     signature = signatures.HMDD3_FULL
+    superseded = Superseded(2018, by="timely")
     citation = "Huang et al., Nucleic Acids Res 2019;47:D1013"
 
     def load(self) -> Dataset:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdabench import Dataset, DatasetLoader, SideInformation
+from mdabench import Dataset, DatasetLoader, SideInformation, Superseded
 from mdabench.data import fetch
 from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import ANNOTATION_FILES, public_dataset, public_vocabulary, with_headings
@@ -17,6 +17,7 @@ class Jiang2010(DatasetLoader):
     """From miR2Disease: 99 miRNAs, 51 OMIM diseases, 242 pairs. The "benchmark dataset" of LSGSP."""
 
     signature = signatures.JIANG2010
+    superseded = Superseded(2009, by="timely")
     citation = "Jiang et al., BMC Syst Biol 2010;4(Suppl 1):S2; miR2Disease, Nucleic Acids Res 2009;37:D98"
 
     def load(self) -> Dataset:

@@ -3,14 +3,13 @@
 import gzip
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from mdabench import InputError
-from mdabench.data import Vocabulary, fetch, term_keys, unambiguous
-from mdabench_datasets import sources
+from mdabench.data import Thesaurus, Tree, fetch, term_keys, unambiguous
+from mdabench_datasets import everyday, sources
 from mdabench_datasets.pinned import read_hmdd32, read_rows
 
 FILES = (
@@ -46,9 +45,6 @@ _CORRECTIONS = {
     "HCMV Infection": "Cytomegalovirus Infections",
 }
 
-Tree = Mapping[str, str]
-"""Tree number -> heading."""
-
 
 def headings() -> Mapping[str, str]:
     """For `Vocabulary.headings`."""
@@ -57,6 +53,11 @@ def headings() -> Mapping[str, str]:
 
 def pinned_tree() -> Tree:
     return _load(*fetch(*FILES))[1]
+
+
+def thesaurus(tree: Tree | None = None) -> Thesaurus:
+    """For `Vocabulary.thesaurus`. `tree` stands in for the pinned one."""
+    return Thesaurus(tree or pinned_tree(), _DISEASE_CATEGORIES, everyday.names(), everyday.near_words())
 
 
 @cache
@@ -142,23 +143,6 @@ def read_mtrees(path: Path) -> Tree:
                 "such as 'Lung Neoplasms;C04.588.894.797.520'."
             )
     return tree
-
-
-def place(diseases: Sequence[str], tree: Tree, vocabulary: Vocabulary) -> tuple[dict[str, list[str]], Tree]:
-    """The tree numbers of the diseases that the tree has, and the heading at each number above them."""
-    numbers_of = defaultdict(list)
-    for number, heading in tree.items():
-        numbers_of[heading.casefold()].append(number)
-    tree_numbers = {}
-    for name in diseases:
-        if numbers := numbers_of[name.casefold()] or numbers_of[(vocabulary.heading(name) or "").casefold()]:
-            tree_numbers[name] = sorted(numbers)
-    terms = {}
-    for number in (number for numbers in tree_numbers.values() for number in numbers):
-        while number:
-            terms[number] = tree.get(number, number)
-            number = number.rpartition(".")[0]
-    return tree_numbers, terms
 
 
 def with_own_headings(known: Mapping[str, str], tree: Tree) -> dict[str, str]:

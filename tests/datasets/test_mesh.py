@@ -2,7 +2,7 @@ import pytest
 
 from mdabench import InputError
 from mdabench.data import Vocabulary, term_keys
-from mdabench_datasets.mesh import place, read_mtrees, with_own_headings
+from mdabench_datasets.mesh import read_mtrees, with_own_headings
 from mdabench_datasets.mirbase import read_families, read_renames
 
 MTREES = """Growths;C90
@@ -18,7 +18,7 @@ def test_places_names_by_spelling_id_and_synonym(tmp_path):
     tree = read_mtrees(tmp_path / "mtrees.bin")
     known = {"D900000": "Growths", term_keys(["colon cancer"])[0]: "Colonic Neoplasms"}
     names = ["colon cancer", "imagined carcinoma", "MESH:D900000", "Flu"]
-    numbers, terms = place(names, tree, Vocabulary(with_own_headings(known, tree)))
+    numbers, terms = Vocabulary(with_own_headings(known, tree)).place(names, tree)
     assert numbers == dict(zip(names, [["C90.100", "C91.200"], ["C90.300"], ["C90"]], strict=False))
     assert terms["C91"] == "Gut Troubles"
     assert terms["C90.100"] == terms["C91.200"]
