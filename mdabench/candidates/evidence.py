@@ -11,15 +11,14 @@ from mdabench.data import counted, known_with_twins, match_pairs, read_pair_list
 
 def match_evidence(dataset: Dataset, evidence: Sequence[str | Path]) -> tuple[dict[str, Mask], list[str]]:
     """Each source's cells, and a note of how well its names matched."""
-    known = known_with_twins(dataset)
     sources, notes = {}, list[str]()
     for source in dict.fromkeys(evidence):
         pair_list = _read_evidence(dataset, source)
         match = match_pairs(dataset, pair_list)
         if not match.cells.any():
             raise InputError(
-                f"No pair of the evidence '{source}' names both a miRNA and a disease of {dataset.name}, "
-                f"such as '{dataset.mirnas[0]}' and '{dataset.diseases[0]}'."
+                f"No pair of the evidence '{source}' names both a {' and a '.join(dataset.sides)} of "
+                f"{dataset.name}, such as '{dataset.mirnas[0]}' and '{dataset.diseases[0]}'."
             )
         is_unique = sum(Path(other).name == Path(source).name for other in set(evidence)) == 1
         name = Path(source).name if is_unique else str(source)
@@ -31,7 +30,7 @@ def match_evidence(dataset: Dataset, evidence: Sequence[str | Path]) -> tuple[di
             f"Evidence '{name}' lists {counted(len(set(pair_list.pairs)), 'pair')}, "
             f"{match.unmatched_pairs:,} with a name that the dataset lacks ({lacking}). "
             f"The rest mark {counted(int(match.cells.sum()), 'cell')}, "
-            f"{(match.cells & known).sum():,} already known."
+            f"{(match.cells & known_with_twins(dataset)).sum():,} already known."
         )
     return sources, notes
 

@@ -1,7 +1,8 @@
 """Candidates for a disease or a miRNA, in order, each with what a reader needs to judge it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,11 @@ import pandas as pd
 from mdabench.algebra import below_and_tied
 from mdabench.analysis.labels import effective_params, settings_text
 from mdabench.analysis.marks import SEPARATOR, Mark, marks_text
-from mdabench.core.arrays import Indices, Mask, Matrix, Scores, Side, Vector
-from mdabench.core.training import Training
+from mdabench.candidates.hits import Hits
+from mdabench.candidates.reasons import Reason
+from mdabench.candidates.track_record import TrackRecord
+from mdabench.core.arrays import Indices, Mask, Scores, Side, Vector
+from mdabench.core.dataset import Dataset
 from mdabench.run.record import Manifest
 
 CUTOFFS = (20, 50)  # those of the papers' case studies
@@ -20,17 +24,19 @@ CUTOFFS = (20, 50)  # those of the papers' case studies
 class Ranking:
     """One query's candidates, best first. Equal scores keep the dataset's order."""
 
-    query: str
     rows: Indices
     columns: Indices
     scores: Vector
     popularity: Vector
 
     @classmethod
-    def of(cls, query: str, candidates: Mask, scores: Scores, popularity: Scores) -> "Ranking":
+    def of(cls, candidates: Mask, scores: Scores, popularity: Scores) -> "Ranking":
         order = np.argsort(-scores[candidates], kind="stable")
         rows, columns = (index[order] for index in np.nonzero(candidates))
-        return cls(query, rows, columns, scores[rows, columns], popularity[rows, columns])
+        return cls(rows, columns, scores[rows, columns], popularity[rows, columns])
+
+    def cells(self, top: int) -> list[tuple[int, int]]:
+        return list(zip(self.rows[:top].tolist(), self.columns[:top].tolist(), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +44,26 @@ class Shortlist:
     """The answer to one query."""
 
     query: str
+    side: Side | None
+    """That of the name asked for."""
     candidates: int
     table: pd.DataFrame
-    hits: Sequence[Mapping[str, object]]
+    reasons: Sequence[Reason]
+    """One for each row of the table."""
+    hits: Sequence[tuple[str, Hits]]
+    """Each with the name of its source."""
+    marks: set[Mark]
     notes: Sequence[str]
+    track_record: TrackRecord | None = None
+
+    @property
+    def extent(self) -> str:
+        return f"top {len(self.table):,} of {self.candidates:,} candidates"
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes, and then the track record."""
+        return [*self.notes, str(self.track_record)] if self.track_record else list(self.notes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,87 +72,91 @@ class Prediction:
 
     shortlists: Sequence[Shortlist]
     manifest: Manifest
-    marks: set[Mark]
+    age: str = ""
+    """For an old release, the one of the manifest's notes that says so."""
+
+    @property
+    def marks(self) -> set[Mark]:
+        return {mark for one in self.shortlists for mark in one.marks}
+
+    @property
+    def setting(self) -> str:
+        return f"{self.manifest.predictor} on {self.manifest.dataset}, similarity {self.manifest.similarity}"
 
     def table(self) -> pd.DataFrame:
-        return self._labelled(pd.concat([one.table for one in self.shortlists], ignore_index=True))
+        return pd.concat(
+            [one.table.assign(**self._labels(one)) for one in self.shortlists], ignore_index=True
+        )
 
     def hits(self) -> pd.DataFrame:
-        return self._labelled(pd.DataFrame([row for one in self.shortlists for row in one.hits]))
-
-    def _labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Every row says where it came from, so that a caveat survives copying and pasting."""
-        m = self.manifest
-        setting = {
-            name: getattr(m, name) for name in ("dataset", "similarity", "predictor", "seed", "inputs")
-        }
-        return frame.assign(
-            **setting, params=settings_text(effective_params(m)), marks=marks_text(self.marks)
+        return pd.DataFrame(
+            {"query": one.query, "source": source, **asdict(hits), **self._labels(one)}
+            for one in self.shortlists
+            for source, hits in one.hits
         )
+
+    def track_records(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"query": one.query, "cut": record.cut, **asdict(record.hits), **self._labels(one, record.marks)}
+            for one in self.shortlists
+            if (record := one.track_record)
+        )
+
+    def _labels(self, shortlist: Shortlist, more_marks: Collection[Mark] = ()) -> dict[str, Any]:
+        """Every row says where it came from, so that a caveat survives copying and pasting."""
+        names = ("dataset", "similarity", "predictor", "seed", "inputs")
+        return {
+            **{name: getattr(self.manifest, name) for name in names},
+            "params": settings_text(effective_params(self.manifest)),
+            "marks": marks_text({*shortlist.marks, *more_marks}),
+        }
 
 
 def candidate_table(
-    ranking: Ranking, top: int, train: Training, known: Mask, evidence: Mapping[str, Mask]
+    ranking: Ranking, reasons: Sequence[Reason], dataset: Dataset, evidence: Mapping[str, Mask]
 ) -> pd.DataFrame:
-    """The first `top` candidates. `known` marks the pairs that may be named as their neighbours."""
-    rows, columns, scores = ranking.rows[:top], ranking.columns[:top], ranking.scores[:top]
+    """The first candidates: those that the reasons are for."""
+    top = len(reasons)
+    cells, scores = ranking.cells(top), ranking.scores[:top]
     _, level = below_and_tied(ranking.scores[::-1], scores)
     more_popular, _ = below_and_tied(np.sort(-ranking.popularity), -ranking.popularity[:top])
     return pd.DataFrame(
         {
-            "rank": np.arange(1, len(rows) + 1),
-            "mirna": [train.mirnas[row] for row in rows],
-            "disease": [train.diseases[column] for column in columns],
+            "rank": np.arange(1, top + 1),
+            "mirna": [dataset.mirnas[row] for row, _ in cells],
+            "disease": [dataset.diseases[column] for _, column in cells],
             "score": scores,
             "evidence": [
-                SEPARATOR.join(source for source, cells in evidence.items() if cells[cell])
-                for cell in zip(rows, columns, strict=True)
+                SEPARATOR.join(source for source, listed in evidence.items() if listed[cell])
+                for cell in cells
             ],
             "popularity_rank": more_popular + 1,
-            **_nearest(train, "mirna", train.mirna_similarity, rows, known.T, columns),
-            **_nearest(train, "disease", train.disease_similarity, columns, known, rows),
+            **_nearest(reasons, "mirna"),
+            **_nearest(reasons, "disease"),
             "tied_with": level - 1,
+            "known_in_subtype": [SEPARATOR.join(pair.disease for pair in own.subtypes) for own in reasons],
+            "known_in_parent": [SEPARATOR.join(pair.disease for pair in own.parents) for own in reasons],
+            "reported_in": [SEPARATOR.join(map(str, own.reported_in)) for own in reasons],
+            "reason": [" | ".join(map(str, own.pairs)) for own in reasons],
         }
     )
 
 
-def hit_counts(ranking: Ranking, evidence: Mapping[str, Mask]) -> list[dict[str, object]]:
-    """How many of the first 20 and 50 each source confirms, beside popularity and chance."""
+def _nearest(reasons: Sequence[Reason], side: Side) -> dict[str, object]:
+    pairs = [reason.nearest[side] for reason in reasons]
+    return {
+        f"nearest_{side}": [pair.name if pair else "" for pair in pairs],
+        f"nearest_{side}_similarity": [pair.similarity if pair else np.nan for pair in pairs],
+    }
+
+
+def hit_counts(ranking: Ranking, evidence: Mapping[str, Mask]) -> list[tuple[str, Hits]]:
+    """How many of the first 20 and 50 each source confirms."""
     sources = {name: cells[ranking.rows, ranking.columns] for name, cells in evidence.items()}
     if len(sources) > 1:
         sources["any"] = np.any(list(sources.values()), axis=0)
-    total = len(ranking.rows)
     return [
-        {
-            "query": ranking.query,
-            "source": source,
-            "top": top,
-            "hits": expected_hits(ranking.scores, confirmed, top),
-            "popularity_hits": expected_hits(ranking.popularity, confirmed, top),
-            "chance_hits": top * float(confirmed.mean()),
-            "confirmed": int(confirmed.sum()),
-            "candidates": total,
-        }
+        (source, Hits.of(ranking.scores, ranking.popularity, confirmed, top))
         for source, confirmed in sources.items()
-        for top in sorted({min(cutoff, total) for cutoff in CUTOFFS})
+        for top in sorted({min(cutoff, len(confirmed)) for cutoff in CUTOFFS})
     ]
-
-
-def expected_hits(scores: Vector, confirmed: Mask, top: int) -> float:
-    """Hits among the `top` highest scores, averaged over every order of those that tie at the cut."""
-    cut = np.partition(scores, -top)[-top]
-    above = scores > cut
-    return float(confirmed[above].sum() + (top - above.sum()) * confirmed[scores == cut].mean())
-
-
-def _nearest(
-    train: Training, side: Side, similarity: Matrix, own: Indices, partners: Mask, other: Indices
-) -> dict[str, object]:
-    """Of the miRNAs known for a candidate's disease, the one most like its miRNA; or the other way round."""
-    names, values = [], []
-    for index, partner in zip(own, other, strict=True):
-        likeness = similarity[index] * partners[partner]
-        best = likeness.argmax()
-        names.append(train.names(side)[best] if likeness[best] > 0 else "")
-        values.append(likeness[best] if likeness[best] > 0 else np.nan)
-    return {f"nearest_{side}": names, f"nearest_{side}_similarity": values}

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="dbdemc, mir2disease, hmdd or a file of pairs; can be repeated",
     )
     parser.add_argument("--isolated", action="store_true", help="first erase the pairs of the name asked for")
+    parser.add_argument("--force", action="store_true", help="fit again, even if a stored fit still holds")
     add_request(parser)
     add_out(parser)
 
@@ -38,7 +39,9 @@ def run(args: argparse.Namespace) -> int:
         top=args.top,
         evidence=args.evidence,
         isolated=args.isolated,
+        force=args.force,
     )
     print_prediction(prediction, Console())
     print(f"Candidates: {args.out / 'candidates.csv'}")
+    print(f"With reasons and links: {args.out / 'candidates.html'}")
     return 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from mdabench.core.arrays import digest
+from mdabench.core.arrays import Mask, digest
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.plugins import Predictor
@@ -18,7 +18,7 @@ from mdabench.run.job import Job
 from mdabench.run.record import Manifest, manifest_of
 from mdabench.run.sources import harness_fingerprint
 from mdabench.run.split import Split, split_of
-from mdabench.run.tuning import settings_of
+from mdabench.run.tuning import Setting, settings_of
 
 _NO_PRESET = Preset("none", "", "", {})
 
@@ -96,27 +96,33 @@ class _Planner:
             published=published,
             tuned_on_dataset=any(self.was_tuned_on(name, spec.dataset, split) for name in tuned_on),
         )
-        described = dataclasses.asdict(replace(manifest, versions={}))
-        metric = (
-            [self.inspector.code(spec.metric).fingerprint, spec.metric.stored_parameters()]
-            if settings
-            else []
-        )
-        key = digest(described, settings, metric, spec.independent, spec.preset.leaky, harness_fingerprint())
+        key = key_of(spec, manifest, settings, self.inspector)
         full = self.training(spec.dataset, spec.preset)
         return Job(spec, key, replace(manifest, fingerprint=key), split, full, settings, self.inspector)
 
     def _was_tuned_on(self, name: str, dataset: Dataset, split: Split) -> bool:
-        """Whether the test pairs are drawn from data that hold the pairs of the dataset of that name."""
-        if name not in self.registry.datasets:  # a file or a YAML dataset: its name is all there is to go by
-            return name == dataset.name
-        loader = self.registry.datasets[name]
-        try:
-            with plugin_code():
-                other = loader.signature or signature(loader().load())
-        except (InputError, PluginError):
-            return True  # it cannot be ruled out
-        return holds_pairs_of(other, dataset, split.ranker.known if split.tests_known_pairs else split.tested)
+        cells = split.ranker.known if split.tests_known_pairs else split.tested
+        return holds_pairs_of_dataset(name, dataset, cells, self.registry)
+
+
+def key_of(spec: RunSpec, manifest: Manifest, settings: Sequence[Setting], inspector: Inspector) -> str:
+    """A fingerprint of all that is known to decide a result before any fit."""
+    described = dataclasses.asdict(replace(manifest, versions={}))
+    metric = [inspector.code(spec.metric).fingerprint, spec.metric.stored_parameters()] if settings else []
+    return digest(described, settings, metric, spec.independent, spec.preset.leaky, harness_fingerprint())
+
+
+def holds_pairs_of_dataset(name: str, dataset: Dataset, cells: Mask, registry: Registry) -> bool:
+    """Whether these cells of the dataset hold the pairs of the dataset of that name."""
+    if name not in registry.datasets:  # a file or a YAML dataset: its name is all there is to go by
+        return name == dataset.name
+    loader = registry.datasets[name]
+    try:
+        with plugin_code():
+            other = loader.signature or signature(loader().load())
+    except (InputError, PluginError):
+        return True  # it cannot be ruled out
+    return holds_pairs_of(other, dataset, cells)
 
 
 def _with_split(manifest: Manifest, spec: RunSpec, split: Split) -> Manifest:

@@ -1,13 +1,18 @@
 """Which stored runs and checkpoints a command may take over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from mdabench.core.errors import PluginError
+from mdabench.core.spec import RunSpec
+from mdabench.run.dependencies import Inspector
 from mdabench.run.job import Job
 from mdabench.run.progress import tell
 from mdabench.run.record import Run
 from mdabench.run.store import Damaged, Store
+
+T = TypeVar("T")
 
 
 def stored_runs(jobs: Sequence[Job], store: Store, keep_scores: bool, quiet: bool) -> dict[Job, Run]:
@@ -25,19 +30,33 @@ def stored_runs(jobs: Sequence[Job], store: Store, keep_scores: bool, quiet: boo
 
 
 def _stored_run(job: Job, store: Store, stored: Sequence[str], quiet: bool) -> Run | None:
-    runs, obstacles = [], []
-    for fingerprint in (name for name in stored if name.startswith(job.key)):
+    own = [fingerprint for fingerprint in stored if fingerprint.startswith(job.key)]
+    runs = still_holding(own, store.load, job.spec, job.inspector, store, quiet)
+    return max(runs, key=lambda run: run.manifest.finished, default=None)
+
+
+def still_holding(
+    fingerprints: Sequence[str],
+    load: Callable[[str], T],
+    spec: RunSpec,
+    inspector: Inspector,
+    store: Store,
+    quiet: bool,
+) -> list[T]:
+    """Those of these stored results that are intact and would read just the same again. Hold the lock."""
+    results, obstacles = [], []
+    for fingerprint in fingerprints:
         try:
             dependencies = store.dependencies(fingerprint)
             obstacles += dependencies.obstacles
-            if job.inspector.still_hold(dependencies, job.spec):
-                runs.append(store.load(fingerprint))
+            if inspector.still_hold(dependencies, spec):
+                results.append(load(fingerprint))
         except Damaged as error:
-            tell(f"{error.finding} The run of {job.spec.label} is made again.")
+            tell(f"{error.finding} The run of {spec.label} is made again.")
             store.set_aside(fingerprint)
-    if obstacles and not runs and not quiet:
-        tell(f"{job.spec.label} runs again: {obstacles[0]}.")
-    return max(runs, key=lambda run: run.manifest.finished, default=None)
+    if obstacles and not results and not quiet:
+        tell(f"{spec.label} runs again: {obstacles[0]}.")
+    return results
 
 
 def resume(job: Job, store: Store) -> None:

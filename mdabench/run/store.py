@@ -24,7 +24,7 @@ from mdabench.core.errors import InputError, PluginError
 from mdabench.core.places import checksum, checksum_of
 from mdabench.run.dependencies import Dependencies
 from mdabench.run.formats import manifest_from, ranks_from
-from mdabench.run.record import FORMAT_VERSION, Command, Run, setting_of
+from mdabench.run.record import FORMAT_VERSION, Command, Manifest, Run, setting_of
 from mdabench.run.tasks import Batch
 
 _CHECKSUMS = "checksums.json"
@@ -98,8 +98,13 @@ class Store:
             raise Damaged(folder, error) from error
 
     def dependencies(self, fingerprint: str) -> Dependencies:
-        data = self._verified(fingerprint, "dependencies.json", self._checksums(fingerprint))
-        return Dependencies(**json.loads(data))
+        return Dependencies(**json.loads(self.read(fingerprint, "dependencies.json")))
+
+    def read(self, fingerprint: str, name: str) -> bytes:
+        """One file of a finished run, if it is as it was written."""
+        if not (checksums := self._checksums(fingerprint)):
+            raise Damaged(self.run_folder(fingerprint), f"{_CHECKSUMS} is missing")
+        return self._verified(fingerprint, name, checksums)
 
     def has_scores(self, fingerprint: str) -> bool:
         """Whether the run was stored with its score matrices, and they are all intact."""
@@ -139,8 +144,6 @@ class Store:
         files = {
             "ranks.parquet": run.ranks.to_parquet(index=False),
             **({} if run.curves is None else {"curves.parquet": run.curves.to_parquet(index=False)}),
-            "dependencies.json": to_json(vars(dependencies)),
-            "manifest.json": to_json(dataclasses.asdict(run.manifest)),
         }
         with self.lock:
             # Scores from an earlier time stay: the fingerprint says that the result is the same.
@@ -153,11 +156,27 @@ class Store:
                 if checksum(target) != content:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     self._kept_scores(key, fold, content).replace(target)
-            checksums |= {name: checksum_of(data) for name, data in files.items()}
+            self.save_files(run.manifest, dependencies, files, checksums)
+            shutil.rmtree(self.run_folder(key), ignore_errors=True)
+
+    def save_files(
+        self,
+        manifest: Manifest,
+        dependencies: Dependencies,
+        results: Mapping[str, bytes],
+        in_place: Mapping[str, str] | None = None,
+    ) -> None:
+        """Finish a run's folder. `in_place` has the checksums of the files that already lie there."""
+        files = {
+            **results,
+            "dependencies.json": to_json(vars(dependencies)),
+            "manifest.json": to_json(dataclasses.asdict(manifest)),
+        }
+        checksums = {**(in_place or {}), **{name: checksum_of(data) for name, data in files.items()}}
+        with self.lock:
             # The manifest goes last: a run counts as finished only once it is there.
             for name, data in {_CHECKSUMS: to_json(checksums), **files}.items():
-                write_atomically(folder / name, data)
-            shutil.rmtree(self.run_folder(key), ignore_errors=True)
+                write_atomically(self.run_folder(manifest.fingerprint) / name, data)
 
     def set_aside(self, fingerprint: str) -> None:
         """Move a damaged run out of the finished ones."""

@@ -7,6 +7,7 @@ from mdabench import Dataset, DatasetLoader, Matrix, SideInformation
 from mdabench.data import Tree, Vocabulary, fetch
 from mdabench_datasets import mesh, mirbase
 from mdabench_datasets.biology import biology
+from mdabench_datasets.evidence import hmdd_papers
 
 ANNOTATION_FILES = (*mesh.FILES, *mirbase.FILES)
 
@@ -33,6 +34,7 @@ def public_dataset(
         loader.citation,
         notes=notes,
         attributes=biology(mirnas, diseases),
+        papers=hmdd_papers,
         vocabulary=public_vocabulary(),
     )
 

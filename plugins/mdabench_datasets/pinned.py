@@ -46,9 +46,9 @@ def read_numbered_pairs(path: Path) -> Matrix:
 
 
 def read_hmdd32(path: Path) -> list[list[str]]:
-    """For each report of HMDD v3.2: the miRNA, the disease, and the MeSH heading that HMDD gives it."""
+    """For each report of HMDD v3.2: the miRNA, the disease, HMDD's MeSH heading for it, the PubMed id."""
     with path.open(encoding="latin-1", newline="") as stream:
-        return [row[1:4] for row in csv.reader(stream)][1:]
+        return [row[1:5] for row in csv.reader(stream)][1:]
 
 
 def read_synergy_md(path: Path) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from rich.console import Console
 
 import mdabench
 from mdabench import Dataset, DatasetLoader, InputError, PluginError, Predictor, SideInformation
-from mdabench.candidates.lists import expected_hits
+from mdabench.candidates.hits import expected_hits
 from mdabench.candidates.predict import run_prediction
 from mdabench.candidates.terminal import print_prediction
 from mdabench.cli.main import main

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from helpers import training
 from mdabench import PairList, load_dataset, predict
-from mdabench.candidates.queries import queries
+from mdabench.candidates.queries import all_pairs
 from mdabench.core.registry import load_registry
 from mdabench.data import fetch, known_with_twins, match_pairs, mirna_key, signature
 from mdabench.run.ranking import Ranker
@@ -137,7 +137,7 @@ def test_no_candidate_is_known_under_a_synonym_or_a_sibling_locus(name):
     known = pd.DataFrame(dataset.associations > 0).groupby(mirnas).transform("any")
     known = known.T.groupby(diseases).transform("any").T.to_numpy()
     assert known.sum() > dataset.pairs or name in ("hmdd1", "hmdd4", "jiang2010")
-    assert not (queries(dataset, [], [], False)[0].candidates & known).any()
+    assert not (all_pairs(dataset).candidates(known_with_twins(dataset)) & known).any()
     assert not (Ranker.of(dataset)._new_candidates & known).any()
 
 

@@ -1,0 +1,125 @@
+"""From queries to their lists: which share a fit, and what goes with each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mdabench.analysis.marks import Mark, marks_of_manifest
+from mdabench.candidates import notes
+from mdabench.candidates.evidence import match_evidence
+from mdabench.candidates.fits import Fit, Fits
+from mdabench.candidates.lists import Prediction, Ranking, Shortlist, candidate_table, hit_counts
+from mdabench.candidates.queries import Query
+from mdabench.candidates.reasons import Reasons
+from mdabench.candidates.track_record import is_dated, past_of
+from mdabench.core.arrays import Mask
+from mdabench.core.errors import InputError, PluginError
+from mdabench.core.plugins import Fold
+from mdabench.core.spec import RunSpec
+from mdabench.data import known_with_twins
+from mdabench.run.record import Manifest, manifest_of
+
+ERASED = "erased pairs"
+
+
+def answer(
+    spec: RunSpec, asked: Sequence[Query], fits: Fits, evidence: Sequence[str | Path], top: int
+) -> Prediction:
+    """An isolated name and an added disease each get a fit of their own, so no list depends on another."""
+    matched = {
+        dataset: match_evidence(dataset, evidence) for dataset in dict.fromkeys(q.dataset for q in asked)
+    }
+    shared = [query for query in asked if query.dataset is spec.dataset and query.erased is None]
+    groups = ([shared] if shared else []) + [[query] for query in asked if query not in shared]
+    shortlists: dict[Query, Shortlist] = {}
+    manifests = []
+    for group in groups:
+        sources, _ = matched[group[0].dataset]
+        found, manifest = _from_one_fit(replace(spec, dataset=group[0].dataset), group, fits, sources, top)
+        shortlists |= found
+        manifests.append(manifest)
+    if shared and is_dated(spec.dataset):
+        shortlists |= _with_track_records(spec, {query: shortlists[query] for query in shared}, fits)
+
+    age, (_, on_evidence) = notes.on_age(spec.dataset), matched[groups[0][0].dataset]
+    manifest = _joined(manifest_of(spec), manifests)
+    manifest = replace(manifest, notes=[*manifest.notes, *on_evidence, *filter(None, [age])])
+    return Prediction([shortlists[query] for query in asked], manifest, age)
+
+
+def _from_one_fit(
+    spec: RunSpec, group: Sequence[Query], fits: Fits, sources: Mapping[str, Mask], top: int
+) -> tuple[dict[Query, Shortlist], Manifest]:
+    known, erased = known_with_twins(spec.dataset), group[0].erased
+    hidden = Fold(np.arange(0), np.arange(0))
+    if erased is not None:
+        hidden = Fold(*np.nonzero(erased))
+        known, sources = known & ~erased, {ERASED: known & erased, **sources}
+    fit, popularity = fits.fit(spec, hidden), fits.popularity(spec, hidden)
+    reasons = Reasons(spec.dataset, known, fit.similarities)
+    shortlists = {}
+    for query in group:
+        ranking = Ranking.of(query.candidates(known), fit.scores, popularity)
+        shortlists[query] = _shortlist(query, fit, ranking, reasons, sources, top)
+    tuned = [{"queries": [query.name for query in group], **choice} for choice in fit.manifest.tuned]
+    return shortlists, replace(fit.manifest, tuned=tuned)
+
+
+def _shortlist(
+    query: Query, fit: Fit, ranking: Ranking, reasons: Reasons, sources: Mapping[str, Mask], top: int
+) -> Shortlist:
+    listed = [reasons.of(*cell) for cell in ranking.cells(top)]
+    table = candidate_table(ranking, listed, query.dataset, sources)
+    applies = {Mark.ISOLATED: query.erased is not None, Mark.COLD: query.is_cold}
+    return Shortlist(
+        query=query.name,
+        side=query.side,
+        candidates=len(ranking.scores),
+        table=table,
+        reasons=listed,
+        hits=hit_counts(ranking, sources),
+        marks=marks_of_manifest(fit.manifest) | {mark for mark, holds in applies.items() if holds},
+        notes=[
+            *query.notes,
+            *notes.on_cold_start(query, fit),
+            *notes.on_fit(fit.manifest),
+            *notes.on_novelty(listed),
+            *notes.on_ties(ranking, int((table["tied_with"] > 0).sum())),
+            *notes.on_coverage(query, ranking, sources),
+        ],
+    )
+
+
+def _with_track_records(
+    spec: RunSpec, shortlists: Mapping[Query, Shortlist], fits: Fits
+) -> dict[Query, Shortlist]:
+    """A method that cannot be fitted on the earlier pairs still has its lists."""
+    try:
+        past = past_of(spec, fits)
+    except (InputError, PluginError) as error:
+        return {query: _without_record(shortlist, str(error)) for query, shortlist in shortlists.items()}
+    nothing_new = "the last period reported no new pair for this list."
+    return {
+        query: replace(shortlist, track_record=record)
+        if (record := past.record(query, shortlist.marks))
+        else _without_record(shortlist, nothing_new)
+        for query, shortlist in shortlists.items()
+    }
+
+
+def _without_record(shortlist: Shortlist, cause: str) -> Shortlist:
+    return replace(shortlist, notes=[*shortlist.notes, f"No track record: {cause}"])
+
+
+def _joined(manifest: Manifest, of_fits: Sequence[Manifest]) -> Manifest:
+    """With all that the fits read and chose. The worst of their inputs counts."""
+    found = {own.inputs for own in of_fits}
+    return replace(
+        manifest,
+        read={name: origin for own in of_fits for name, origin in own.read.items()},
+        inputs="leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean",
+        tuned=[choice for own in of_fits for choice in own.tuned],
+        versions={name: version for own in of_fits for name, version in own.versions.items()},
+    )
