@@ -34,7 +34,7 @@ from mdabench.run.tuning import Setting, choice_record, choose, settings_of
 
 _SOURCE = checksum(__file__)
 _LONG_FIT_CELLS = 1_000_000
-_ARRAYS = "fit.npz"
+_SCORES = "scores.npy"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Fits:
                 preflight([(spec, full, hidden)])
             self.store.create()
             self._announce(spec, hidden)
-            fit, dependencies = self._made(spec, manifest, settings, self._training(spec, hidden), hidden)
+            fit, dependencies = self._made(spec, manifest, settings, self._training(spec, hidden))
         return self._saved(fit, dependencies)
 
     def popularity(self, spec: RunSpec, hidden: Fold) -> Scores:
@@ -85,6 +85,7 @@ class Fits:
         manifest = replace(
             manifest_of(spec),
             code=self.inspector.code(spec.predictor).fingerprint,
+            is_dated=hidden.cut is not None,
             split_fingerprint=digest(hidden.rows, hidden.columns, hidden.cut, spec.protocol.cold_side),
         )
         return replace(
@@ -97,7 +98,7 @@ class Fits:
             tell(f"Fitting {spec.label} on {pairs}. Later commands use the stored fit.")
 
     def _made(
-        self, spec: RunSpec, manifest: Manifest, settings: Sequence[Setting], train: Training, hidden: Fold
+        self, spec: RunSpec, manifest: Manifest, settings: Sequence[Setting], train: Training
     ) -> tuple[Fit, Dependencies]:
         with watching() as reads:
             scores, tuned = _scores(spec, settings, train)
@@ -107,7 +108,7 @@ class Fits:
         manifest = with_inputs(manifest, spec, attributes, used, True, dependencies)
         warnings = dict.fromkeys([*train.warnings, *dependencies.warnings], 1)
         manifest = replace(manifest, tuned=tuned, warnings=warnings, finished=now())
-        if hidden.cut is not None:
+        if manifest.is_dated:
             return Fit(replace(manifest, tuned_on_dataset=self._was_tuned_on(spec)), scores, {}), dependencies
 
         # What names the neighbours is no input of the predictor, but it is stored, and so it must hold too.
@@ -126,11 +127,8 @@ class Fits:
     def _saved(self, fit: Fit, dependencies: Dependencies) -> Fit:
         read = dependencies.similarities, dependencies.files, dependencies.libraries
         manifest = replace(fit.manifest, fingerprint=fit.manifest.fingerprint + digest(read)[:8])
-        arrays: dict[str, Any] = {"scores": fit.scores}
-        arrays.update(fit.similarities.items())
-        buffer = io.BytesIO()
-        np.savez(buffer, **arrays)
-        self.store.save_files(manifest, dependencies, {_ARRAYS: buffer.getvalue()})
+        files = {_similarity_file(side): _npy(matrix) for side, matrix in fit.similarities.items()}
+        self.store.save_files(manifest, dependencies, {_SCORES: _npy(fit.scores), **files})
         return replace(fit, manifest=manifest)
 
     def _stored(self, spec: RunSpec, key: str) -> Fit | None:
@@ -142,9 +140,24 @@ class Fits:
         return max(fits, key=lambda fit: fit.manifest.finished, default=None)
 
     def _load(self, fingerprint: str) -> Fit:
-        manifest = manifest_from(json.loads(self.store.read(fingerprint, "manifest.json")))
-        with np.load(io.BytesIO(self.store.read(fingerprint, _ARRAYS))) as arrays:
-            return Fit(manifest, arrays["scores"], {side: arrays[side] for side in SIDES if side in arrays})
+        def mapped(name: str) -> Matrix:  # a list reads only a few rows and columns of each
+            return np.asarray(np.load(self.store.intact_path(fingerprint, name), mmap_mode="r"))
+
+        manifest = manifest_from(
+            json.loads(self.store.intact_path(fingerprint, "manifest.json").read_bytes())
+        )
+        sides = () if manifest.is_dated else SIDES
+        return Fit(manifest, mapped(_SCORES), {side: mapped(_similarity_file(side)) for side in sides})
+
+
+def _similarity_file(side: Side) -> str:
+    return f"{side}_similarity.npy"
+
+
+def _npy(matrix: Matrix) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, matrix)
+    return buffer.getvalue()
 
 
 def _settings(spec: RunSpec) -> list[Setting]:

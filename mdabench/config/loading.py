@@ -1,6 +1,8 @@
 """From a loader to its dataset, with its vocabulary, the user's feature files and the test for leaks."""
 
-from collections.abc import Callable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -29,23 +31,38 @@ class GivenDataset(DatasetLoader):
 
 
 def load(loader: DatasetLoader, label: str, registry: Registry) -> Dataset:
-    with plugin_code(f"Dataset '{label}' failed: "):
-        dataset, evidence = loader.load(), loader.evidence()
-    if not isinstance(dataset, Dataset):
-        raise PluginError(f"Dataset '{label}': load() returned {type(dataset).__name__}, not a Dataset.")
-    dataset = replace(
-        dataset,
-        # A YAML file's name is the one that its author knows the dataset by.
-        name=label if label != loader.name else dataset.name or label,
-        citation=dataset.citation or loader.citation,
-        later_release=dataset.later_release or loader.later_release,
-        superseded=dataset.superseded or loader.superseded,
-        evidence={**evidence, **dataset.evidence},
-        vocabulary=dataset.vocabulary or _vocabulary(dataset, registry),
-    )
-    features = {side: path for side in SIDES if (path := getattr(loader, f"{side}_features"))}
-    finish = partial(_finished, features=features, origin="declared" if loader.independent else "unverified")
-    return replace(finish(dataset), with_names=partial(_with_names, dataset, finish))
+    with _collection_paused():
+        with plugin_code(f"Dataset '{label}' failed: "):
+            dataset, evidence = loader.load(), loader.evidence()
+        if not isinstance(dataset, Dataset):
+            raise PluginError(f"Dataset '{label}': load() returned {type(dataset).__name__}, not a Dataset.")
+        described = partial(
+            replace,
+            dataset,
+            # A YAML file's name is the one that its author knows the dataset by.
+            name=label if label != loader.name else dataset.name or label,
+            citation=dataset.citation or loader.citation,
+            later_release=dataset.later_release or loader.later_release,
+            superseded=dataset.superseded or loader.superseded,
+            evidence={**evidence, **dataset.evidence},
+            vocabulary=dataset.vocabulary or _vocabulary(dataset, registry),
+        )
+        features = {side: path for side in SIDES if (path := getattr(loader, f"{side}_features"))}
+        origin: Origin = "declared" if loader.independent else "unverified"
+        finish = partial(_finished, features=features, origin=origin)
+        return finish(described(with_names=partial(_with_names, described, finish)))
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Loading makes a million small objects, which the garbage collector would go through again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _vocabulary(dataset: Dataset, registry: Registry) -> Vocabulary:
@@ -72,7 +89,10 @@ def _finished(dataset: Dataset, features: Mapping[Side, str], origin: Origin) ->
 
 
 def _with_names(
-    dataset: Dataset, finish: Callable[[Dataset], Dataset], names: Mapping[Side, Sequence[str]]
+    described: Callable[[], Dataset],
+    finish: Callable[[Dataset], Dataset],
+    names: Mapping[Side, Sequence[str]],
 ) -> Dataset:
+    dataset = described()
     wider = dataset.with_names(names) if dataset.with_names else padded(dataset, names)
     return finish(replace(wider, name=dataset.name, citation=dataset.citation))

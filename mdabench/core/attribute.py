@@ -190,6 +190,8 @@ def _frozen_rows(values: Any) -> Any:
 
 
 def _as_tuples(value: Any) -> Any:
+    if isinstance(value, str):  # by far the commonest
+        return value
     if isinstance(value, np.ndarray):
         return _as_tuples(value.tolist())
     if isinstance(value, set | frozenset):

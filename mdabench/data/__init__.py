@@ -3,6 +3,7 @@
 from mdabench.core.arrays import NOUNS
 from mdabench.core.dataset import MAX_CELLS, check_size
 from mdabench.core.naming import Numbering
+from mdabench.data.derived import derived_table, source_fingerprint
 from mdabench.data.download import RemoteFile, fetch
 from mdabench.data.leaks import leak_note
 from mdabench.data.lookup import find_name
@@ -35,6 +36,7 @@ __all__ = [
     "VocabularySource",
     "check_size",
     "counted",
+    "derived_table",
     "disease_key",
     "fetch",
     "find_name",
@@ -54,6 +56,7 @@ __all__ = [
     "reworded",
     "rule_of",
     "signature",
+    "source_fingerprint",
     "term_keys",
     "tidy",
     "twin_groups",

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mdabench.core.errors import InputError
+from mdabench.core.places import checksum
 
 GITHUB = "https://raw.githubusercontent.com"
 PAUSES = (0.5, 1, 2, 4)
@@ -41,6 +42,10 @@ def cache_folder() -> Path:
     """`MDABENCH_DATA`, or else the user's cache folder."""
     if folder := os.environ.get("MDABENCH_DATA"):
         return Path(folder).expanduser()
+    return user_cache_folder()
+
+
+def user_cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("mdabench")
@@ -62,11 +67,7 @@ def fetch(*files: RemoteFile) -> list[Path]:
 
 
 def _is_intact(file: RemoteFile, cache: Path) -> bool:
-    try:
-        with (cache / file.path).open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
-    except OSError:
-        return False
+    return checksum(cache / file.path) == file.sha256
 
 
 def _download(file: RemoteFile) -> bytes:
@@ -107,18 +108,22 @@ def _seconds(retry_after: str) -> float:
 
 
 def _save(content: bytes, cache: Path, file: RemoteFile) -> None:
-    target = cache / file.path
-    # Not tempfile, whose files ignore the umask: a lab could not share them.
-    partial = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(content)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(cache / file.path, content)
     except OSError as error:
         raise _DownloadError(f"the cache {cache} cannot be written to ({error.strerror})") from error
+
+
+def write_whole(target: Path, content: bytes) -> None:
+    """No other command sees a part of it."""
+    # Not tempfile, whose files ignore the umask: a lab could not share them.
+    partial = target.with_name(f".{uuid.uuid4().hex}.part")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        partial.write_bytes(content)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _instructions(missing: Sequence[RemoteFile], cache: Path, cause: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from mdabench.core.arrays import Matrix, Vector
 from mdabench.core.attribute import Attribute, Deferred
@@ -70,7 +71,8 @@ def _reason(attribute: Attribute, profiles: Matrix) -> str | None:
     forms: list[Any] = [] if block is None else [(block + block.T) / 2]
     if block is None or not np.allclose(block, block.T, atol=0.1):
         forms.append(_cosine(rows))
-    share = max(explained(np.nan_to_num(form, posinf=0, neginf=0), profiles[chosen]) for form in forms)
+    with threadpool_limits(1):  # on a busy machine, threads make these small products many times slower
+        share = max(explained(np.nan_to_num(form, posinf=0, neginf=0), profiles[chosen]) for form in forms)
     if share < THRESHOLD:
         return None
     return f"looks computed from the pairs, which explain {share:.0%} of its variance"

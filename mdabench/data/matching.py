@@ -27,9 +27,12 @@ class Match:
 
 def places(dataset: Dataset, side: Side) -> dict[str, list[int]]:
     """Key -> the rows of that miRNA, or the columns of that disease, the one with the most pairs first."""
-    degrees = dataset.associations.sum(axis=1 if side == "mirna" else 0)
+    profiles = dataset.associations if side == "mirna" else dataset.associations.T
     found = positions(dataset.names(side), partial(rule_of(dataset).key, side=side))
-    return {key: sorted(group, key=lambda index: -degrees[index]) for key, group in found.items()}
+    for group in found.values():
+        if len(group) > 1:
+            group.sort(key=lambda index: -profiles[index].sum())
+    return found
 
 
 def twin_groups(dataset: Dataset, side: Side) -> list[list[int]]:

@@ -98,13 +98,15 @@ class Store:
             raise Damaged(folder, error) from error
 
     def dependencies(self, fingerprint: str) -> Dependencies:
-        return Dependencies(**json.loads(self.read(fingerprint, "dependencies.json")))
+        data = self._verified(fingerprint, "dependencies.json", self._checksums(fingerprint))
+        return Dependencies(**json.loads(data))
 
-    def read(self, fingerprint: str, name: str) -> bytes:
-        """One file of a finished run, if it is as it was written."""
-        if not (checksums := self._checksums(fingerprint)):
-            raise Damaged(self.run_folder(fingerprint), f"{_CHECKSUMS} is missing")
-        return self._verified(fingerprint, name, checksums)
+    def intact_path(self, fingerprint: str, name: str) -> Path:
+        """Of one file of a finished run, if it is as it was written."""
+        path = self.run_folder(fingerprint) / name
+        if checksum(path) != self._checksums(fingerprint).get(name):
+            raise Damaged(path, "its checksum is wrong" if path.exists() else "it is missing")
+        return path
 
     def has_scores(self, fingerprint: str) -> bool:
         """Whether the run was stored with its score matrices, and they are all intact."""

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from mdabench import InputError
-from mdabench.data import Thesaurus, Tree, fetch, term_keys, unambiguous
+from mdabench.data import Thesaurus, Tree, derived_table, fetch, source_fingerprint, term_keys, unambiguous
 from mdabench_datasets import everyday, sources
 from mdabench_datasets.pinned import read_hmdd32, read_rows
 
@@ -21,6 +21,7 @@ FILES = (
     sources.HMDD32_REPORTS,
     sources.HMDD31_NAME_MAP,
 )
+_SOURCE = source_fingerprint(__file__)  # sources.py is among them, with the checksum of each file
 _MTREES_LINE = re.compile(r"(.+);([A-Z]\d+(?:\.\d+)*)")
 _DISEASE_CATEGORIES = ("C", "F03")
 
@@ -61,7 +62,12 @@ def thesaurus(tree: Tree | None = None) -> Thesaurus:
 
 
 @cache
-def _load(
+def _load(*paths: Path) -> tuple[Mapping[str, str], Tree]:
+    found, tree = derived_table("mesh", _SOURCE, lambda: _read(*paths))
+    return found, tree
+
+
+def _read(
     headings_2024: Path, tree_2024: Path, tree_2022: Path, terms: Path, medic: Path, reports: Path, old: Path
 ) -> tuple[dict[str, str], Tree]:
     """The pinned files of 2024 have the disease branch only. The other branches are those of 2022."""

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -45,10 +46,11 @@ def read_numbered_pairs(path: Path) -> Matrix:
     return associations
 
 
-def read_hmdd32(path: Path) -> list[list[str]]:
+@cache
+def read_hmdd32(path: Path) -> Sequence[Sequence[str]]:
     """For each report of HMDD v3.2: the miRNA, the disease, HMDD's MeSH heading for it, the PubMed id."""
     with path.open(encoding="latin-1", newline="") as stream:
-        return [row[1:5] for row in csv.reader(stream)][1:]
+        return [tuple(row[1:5]) for row in csv.reader(stream)][1:]
 
 
 def read_synergy_md(path: Path) -> list[tuple[str, str]]:
