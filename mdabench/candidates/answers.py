@@ -55,7 +55,8 @@ def _from_one_fit(
     known, erased = known_with_twins(spec.dataset), group[0].erased
     hidden = Fold(np.arange(0), np.arange(0))
     if erased is not None:
-        hidden = Fold(*np.nonzero(erased))
+        rows, columns = np.nonzero(erased)
+        hidden = Fold(rows, columns)
         known, sources = known & ~erased, {ERASED: known & erased, **sources}
     fit, popularity = fits.fit(spec, hidden), fits.popularity(spec, hidden)
     reasons = Reasons(spec.dataset, known, fit.similarities)

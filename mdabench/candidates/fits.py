@@ -62,6 +62,8 @@ class Fits:
         if not self.force and (stored := self._stored(spec, manifest.fingerprint)):
             return stored
         full = self._full(spec.dataset, spec.preset, spec.seed)
+        if "sklearn" in self.inspector.code(spec.predictor).libraries:
+            import sklearn  # noqa: F401  # its OpenMP must be loaded before it can be limited
         with one_thread():
             if hidden.cut is None:  # a fit on earlier pairs follows one on all, which was checked
                 preflight([(spec, full, hidden)])

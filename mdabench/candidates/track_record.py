@@ -84,7 +84,8 @@ def past_of(spec: RunSpec, fits: Fits) -> Past:
         for part in (first[first["time"] <= cut], first[first["time"] > cut])
     )
     # A pair with no date may be from any time, so it is hidden too. It is neither a hit nor a miss.
-    hidden = Fold(*np.nonzero((dataset.associations > 0) & ~earlier), cut=cut)
+    rows, columns = np.nonzero((dataset.associations > 0) & ~earlier)
+    hidden = Fold(rows, columns, cut=cut)
     fit = fits.fit(spec, hidden)
 
     twins = [twin_groups(dataset, side) for side in SIDES]

@@ -89,7 +89,7 @@ class Vocabulary:
             numbers = numbers_of.get(name.casefold()) or numbers_of.get((self.heading(name) or "").casefold())
             if numbers:
                 tree_numbers[name] = sorted(numbers)
-        terms = {}
+        terms: dict[str, str] = {}
         for number in (number for numbers in tree_numbers.values() for number in numbers):
             terms |= {own: tree.get(own, own) for own in [number, *numbers_above(number)]}
         return tree_numbers, terms
