@@ -13,7 +13,7 @@ from mdabench.candidates.fits import Fit, Fits
 from mdabench.candidates.lists import Prediction, Ranking, Shortlist, candidate_table, hit_counts
 from mdabench.candidates.queries import Query
 from mdabench.candidates.reasons import Reasons
-from mdabench.candidates.track_record import is_dated, past_of
+from mdabench.candidates.track_record import Past, is_dated, past_of
 from mdabench.core.arrays import Mask
 from mdabench.core.errors import InputError, PluginError
 from mdabench.core.plugins import Fold
@@ -35,13 +35,15 @@ def answer(
     groups = ([shared] if shared else []) + [[query] for query in asked if query not in shared]
     shortlists: dict[Query, Shortlist] = {}
     manifests = []
+    # This fit comes first, so that nothing which a plugin keeps in memory can hold the later pairs.
+    past = _past(spec, fits) if shared and is_dated(spec.dataset) else None
     for group in groups:
         sources, _ = matched[group[0].dataset]
         found, manifest = _from_one_fit(replace(spec, dataset=group[0].dataset), group, fits, sources, top)
         shortlists |= found
         manifests.append(manifest)
-    if shared and is_dated(spec.dataset):
-        shortlists |= _with_track_records(spec, {query: shortlists[query] for query in shared}, fits)
+    if past:
+        shortlists |= {query: _with_track_record(shortlists[query], query, past) for query in shared}
 
     age, (_, on_evidence) = notes.on_age(spec.dataset), matched[groups[0][0].dataset]
     manifest = _joined(manifest_of(spec), manifests)
@@ -93,24 +95,18 @@ def _shortlist(
     )
 
 
-def _with_track_records(
-    spec: RunSpec, shortlists: Mapping[Query, Shortlist], fits: Fits
-) -> dict[Query, Shortlist]:
-    """A method that cannot be fitted on the earlier pairs still has its lists."""
+def _past(spec: RunSpec, fits: Fits) -> Past | str:
+    """Or why there is none. A method that cannot be fitted on the earlier pairs still has its lists."""
     try:
-        past = past_of(spec, fits)
+        return past_of(spec, fits)
     except (InputError, PluginError) as error:
-        return {query: _without_record(shortlist, str(error)) for query, shortlist in shortlists.items()}
-    nothing_new = "the last period reported no new pair for this list."
-    return {
-        query: replace(shortlist, track_record=record)
-        if (record := past.record(query, shortlist.marks))
-        else _without_record(shortlist, nothing_new)
-        for query, shortlist in shortlists.items()
-    }
+        return str(error)
 
 
-def _without_record(shortlist: Shortlist, cause: str) -> Shortlist:
+def _with_track_record(shortlist: Shortlist, query: Query, past: Past | str) -> Shortlist:
+    if isinstance(past, Past) and (record := past.record(query, shortlist.marks)):
+        return replace(shortlist, track_record=record)
+    cause = "the last period reported no new pair for this list." if isinstance(past, Past) else past
     return replace(shortlist, notes=[*shortlist.notes, f"No track record: {cause}"])
 
 

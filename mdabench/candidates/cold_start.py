@@ -1,6 +1,7 @@
 """A dataset with one more disease, which has no pairs and is known only by its place in the tree."""
 
 from dataclasses import replace
+from functools import partial
 
 from mdabench.core.dataset import Dataset
 from mdabench.core.side_information import SideInformation
@@ -12,11 +13,8 @@ from mdabench.data.vocabulary import vocabulary_of
 def with_disease(spec: RunSpec, heading: str) -> tuple[Dataset, list[str]]:
     """The wider dataset, with the new disease last, and notes on how it differs."""
     dataset = spec.dataset
-    wider = (
-        dataset.with_names({"disease": [heading]})
-        if dataset.with_names
-        else padded(dataset, {"disease": [heading]})
-    )
+    add_names = dataset.with_names or partial(padded, dataset)
+    wider = add_names({"disease": [heading]})
     wider = replace(wider, evidence=dataset.evidence, papers=dataset.papers, vocabulary=dataset.vocabulary)
     if (numbers := wider.all_attributes.get("tree_numbers")) and numbers.read()[-1]:
         return wider, []

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mdabench.core.arrays import SIDES, Matrix, Scores, Side, digest
+from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.places import checksum
 from mdabench.core.plugins import Fold
@@ -54,6 +55,7 @@ class Fits:
         self.store, self.inspector, self.registry = Store(out / "fits"), Inspector(), registry
         self.force, self.quiet = force, quiet
         self._full = cache(Training.of)
+        self._checked: set[Dataset] = set()
 
     def fit(self, spec: RunSpec, hidden: Fold) -> Fit:
         """On all pairs but the hidden ones."""
@@ -65,8 +67,9 @@ class Fits:
         if "sklearn" in self.inspector.code(spec.predictor).libraries:
             import sklearn  # noqa: F401  # its OpenMP must be loaded before it can be limited
         with one_thread():
-            if hidden.cut is None:  # a fit on earlier pairs follows one on all, which was checked
+            if spec.dataset not in self._checked:
                 preflight([(spec, full, hidden)])
+                self._checked.add(spec.dataset)
             self.store.create()
             self._announce(spec, hidden)
             fit, dependencies = self._made(spec, manifest, settings, self._training(spec, hidden))
@@ -96,7 +99,7 @@ class Fits:
 
     def _announce(self, spec: RunSpec, hidden: Fold) -> None:
         if spec.dataset.associations.size > _LONG_FIT_CELLS and not self.quiet:
-            pairs = spec.dataset.name if hidden.cut is None else "the earlier pairs, for the track record"
+            pairs = "all pairs" if hidden.cut is None else "the earlier pairs, for the track record"
             tell(f"Fitting {spec.label} on {pairs}. Later commands use the stored fit.")
 
     def _made(

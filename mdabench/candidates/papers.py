@@ -16,13 +16,7 @@ class Papers:
     def __init__(self, dataset: Dataset) -> None:
         self._rule = rule_of(dataset)
         self._pmids: dict[tuple[str, str], set[int]] = defaultdict(set)
-        with plugin_code(f"The papers of {dataset.name} could not be loaded: "):
-            listed = (
-                [(mirna, disease, int(pmid)) for mirna, disease, pmid in dataset.papers()]
-                if dataset.papers
-                else []
-            )
-        for mirna, disease, pmid in [*listed, *_in_reports(dataset)]:
+        for mirna, disease, pmid in [*_listed(dataset), *_in_reports(dataset)]:
             self._pmids[self._key(mirna, disease)].add(pmid)
 
     def of(self, mirna: str, disease: str) -> list[int]:
@@ -31,6 +25,13 @@ class Papers:
 
     def _key(self, mirna: str, disease: str) -> tuple[str, str]:
         return self._rule.key(mirna, "mirna"), self._rule.key(disease, "disease")
+
+
+def _listed(dataset: Dataset) -> list[tuple[str, str, int]]:
+    if dataset.papers is None:
+        return []
+    with plugin_code(f"The papers of {dataset.name} could not be loaded: "):
+        return [(mirna, disease, int(pmid)) for mirna, disease, pmid in dataset.papers()]
 
 
 def _in_reports(dataset: Dataset) -> Iterator[tuple[str, str, int]]:

@@ -88,7 +88,7 @@ SEEN = []
 
 def test_the_track_record_is_of_a_fit_that_saw_nothing_later_or_undated(predict):
     predict(predictor=Spy, disease="Gout")
-    assert SEEN == [(7, [-1, 11, 12, 13, 14, 15, 30, 31]), (5, [11, 12, 13, 14, 15])]
+    assert SEEN == [(5, [11, 12, 13, 14, 15]), (7, [-1, 11, 12, 13, 14, 15, 30, 31])]
 
 
 def test_the_track_record_by_hand(tmp_path, capsys):
