@@ -26,7 +26,7 @@ from mdabench.run.inputs import with_inputs
 from mdabench.run.plan import holds_pairs_of_dataset, key_of
 from mdabench.run.preflight import preflight
 from mdabench.run.progress import tell
-from mdabench.run.ranking import Ranker
+from mdabench.run.ranking import Ranker, as_mask
 from mdabench.run.record import Manifest, manifest_of, now
 from mdabench.run.reuse import still_holding
 from mdabench.run.split import training_of
@@ -91,6 +91,7 @@ class Fits:
             manifest_of(spec),
             code=self.inspector.code(spec.predictor).fingerprint,
             is_dated=hidden.cut is not None,
+            tuned_on_dataset=hidden.cut is not None and self._was_tuned_on(spec, hidden),
             split_fingerprint=digest(hidden.rows, hidden.columns, hidden.cut, spec.protocol.cold_side),
         )
         return replace(
@@ -114,7 +115,7 @@ class Fits:
         warnings = dict.fromkeys([*train.warnings, *dependencies.warnings], 1)
         manifest = replace(manifest, tuned=tuned, warnings=warnings, finished=now())
         if manifest.is_dated:
-            return Fit(replace(manifest, tuned_on_dataset=self._was_tuned_on(spec)), scores, {}), dependencies
+            return Fit(manifest, scores, {}), dependencies
 
         # What names the neighbours is no input of the predictor, but it is stored, and so it must hold too.
         with watching() as reads:
@@ -123,11 +124,12 @@ class Fits:
         similarities = {side: matrix.astype(np.float32) for side, matrix in matrices.items()}
         return Fit(manifest, scores, similarities), dependencies
 
-    def _was_tuned_on(self, spec: RunSpec) -> bool:
+    def _was_tuned_on(self, spec: RunSpec, hidden: Fold) -> bool:
+        """Whether the predictor's defaults were chosen on data that hold the hidden pairs."""
         with plugin_code(f"{spec.label} could not be planned; check its tuned_on. "):
             names = list(spec.predictor.tuned_on)
-        known = spec.dataset.associations > 0
-        return any(holds_pairs_of_dataset(name, spec.dataset, known, self.registry) for name in names)
+        cells = as_mask((hidden.rows, hidden.columns), spec.dataset.shape)
+        return any(holds_pairs_of_dataset(name, spec.dataset, cells, self.registry) for name in names)
 
     def _saved(self, fit: Fit, dependencies: Dependencies) -> Fit:
         read = dependencies.similarities, dependencies.files, dependencies.libraries

@@ -101,7 +101,8 @@ class _Planner:
         return Job(spec, key, replace(manifest, fingerprint=key), split, full, settings, self.inspector)
 
     def _was_tuned_on(self, name: str, dataset: Dataset, split: Split) -> bool:
-        cells = split.ranker.known if split.tests_known_pairs else split.tested
+        is_drawn_from_all = split.tests_known_pairs and not split.is_dated
+        cells = split.ranker.known if is_drawn_from_all else split.tested
         return holds_pairs_of_dataset(name, dataset, cells, self.registry)
 
 
