@@ -43,6 +43,7 @@ def walk(network: Matrix, seeds: Matrix, restart: float) -> Matrix:
 
 
 def without_diagonal(similarity: Matrix) -> Matrix:
+    """A copy with zeros on the diagonal."""
     others = similarity.copy()
     np.fill_diagonal(others, 0)
     return others

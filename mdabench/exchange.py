@@ -17,6 +17,7 @@ _Texts = NDArray[np.object_]
 
 
 def write_names(train: Training, folder: Path) -> None:
+    """Write mirnas.txt and diseases.txt."""
     for side in SIDES:
         if broken := [name for name in train.names(side) if name.splitlines() != [name]]:
             raise InputError(f"The {side} name {broken[0]!r} cannot stand on one line of {side}s.txt.")
@@ -24,12 +25,14 @@ def write_names(train: Training, folder: Path) -> None:
 
 
 def write_fold(train: Training, folder: Path, similarities: Sequence[Side]) -> None:
+    """Write associations.csv, seed.txt and the similarities of those sides."""
     np.savetxt(folder / "associations.csv", train.associations, "%d", ",")
     (folder / "seed.txt").write_text(f"{train.rng.integers(2**31 - 1)}\n")
     write_similarities(train, folder, similarities)
 
 
 def write_similarities(train: Training, folder: Path, sides: Sequence[Side]) -> None:
+    """Write mirna_similarity.csv, disease_similarity.csv or both."""
     for side in sides:
         # 17 digits tell any two float64 values apart.
         np.savetxt(folder / f"{side}_similarity.csv", getattr(train, f"{side}_similarity"), "%.17g", ",")

@@ -31,6 +31,7 @@ def shares(ranks: Any, scope: Scope = "global") -> Vector:
 
 
 def tied_shares(ranks: Any, scope: Scope = "global") -> Vector:
+    """For each test pair, the share of the candidates of that scope that score exactly the same."""
     _, tied, candidates = counts(ranks, scope)
     return np.asarray(rank_share(tied, 0, candidates))
 
@@ -50,6 +51,7 @@ def true_and_false_positives(ranks: Any, scope: Scope = "global") -> tuple[Vecto
 
 
 def average_precision(ranks: Any, scope: Scope = "global") -> float:
+    """The precision at each test pair, averaged within each pool and then over the pools."""
     ranks = ranks[counts(ranks, scope)[2] > 0]
     true, false = true_and_false_positives(ranks, scope)
     return mean_over_pools(ranks, true / (true + false))

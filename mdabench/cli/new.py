@@ -9,7 +9,7 @@ from mdabench.core.registry import KINDS
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="of the plugin and of its new folder, such as my_method")
-    parser.add_argument("--kind", choices=[*KINDS, "network"], default="predictor")
+    parser.add_argument("--kind", choices=[*KINDS, "network"], default="predictor", help="default: predictor")
     parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to make the folder")
 
 

@@ -61,11 +61,15 @@ class Dataset:
 
     associations: Matrix
     mirnas: Sequence[str]
+    """Unique names, one for each row."""
     diseases: Sequence[str]
+    """Unique names, one for each column."""
     side_information: SideInformation = field(default_factory=SideInformation)
+    """What the bundled similarities are computed from."""
     name: str = ""
     citation: str = ""
     simulated: bool = False
+    """True if the pairs are invented. Results are then marked."""
     notes: Sequence[str] = ()
     """Facts that a reader of the results needs. The terminal and the report show them."""
     default_similarity: str | None = None
@@ -80,7 +84,9 @@ class Dataset:
     later_release: Callable[[], PairList | None] | None = None
     """Loads the pairs that were found later. The harness takes this and `evidence` from the loader."""
     evidence: Mapping[str, Callable[[], PairList]] = field(default_factory=dict)
+    """Name -> a function that loads the pairs for `predict --evidence NAME`."""
     published_split: PublishedSplit | None = None
+    """The benchmark's own test set, for `protocol=given`."""
     superseded: Superseded | None = None
     papers: Callable[[], Iterable[tuple[str, str, int]]] | None = None
     """Loads (miRNA, disease, PubMed id) for `predict` to cite, besides any `pmid` of the `reports`."""
@@ -91,6 +97,7 @@ class Dataset:
     with_names: Callable[[Mapping[Side, Sequence[str]]], "Dataset"] | None = None
     """Loads the dataset again with further names, which have no pairs but may have attributes."""
     all_attributes: Mapping[str, Attribute] = field(init=False, repr=False)
+    """`attributes` and those of `side_information`. It is not an argument."""
 
     def __post_init__(self) -> None:
         own = vars(self)  # the fields are frozen
@@ -138,6 +145,7 @@ class Dataset:
 
     @cached_property
     def pairs(self) -> int:
+        """The number of known pairs."""
         return int(np.count_nonzero(self.associations))
 
     @cached_property

@@ -71,6 +71,7 @@ class Option:
     name: ClassVar[str] = ""
     """The class name in snake case, unless the class sets it."""
     citation: ClassVar[str] = ""
+    """The paper to cite. The report lists it."""
     origin: ClassVar[Origin] = "unverified"
     """Of the data that it brings itself: the files that it reads, and arrays given to it as parameters."""
 
@@ -110,6 +111,7 @@ class Option:
         return [*(Path(file).name for file in self.input_files()), *(f"{self.name}.{key}" for key in objects)]
 
     def parameters(self) -> dict[str, Any]:
+        """Name -> value, for each of its parameters."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.init}
 
     def stored_parameters(self) -> dict[str, Any]:

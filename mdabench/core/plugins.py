@@ -41,6 +41,7 @@ class Predictor(Option):
     """Turns training data into a score for every pair. Keeps no state: each fold gets a new instance."""
 
     published: ClassVar[Sequence[Published]] = ()
+    """`Published` figures, which the report quotes beside the measured ones."""
     search_space: ClassVar[Mapping[str, Sequence[object]]] = {}
     """Parameter -> the values that `tune=nested` may try."""
     tuned_on: ClassVar[Sequence[str]] = ()
@@ -87,6 +88,7 @@ class DatasetLoader(Option):
     """For an old release. `predict` then says how old it is, and what to use instead."""
 
     def load(self) -> Dataset:
+        """The dataset. It must be the same at every call."""
         raise NotImplementedError
 
     def later_release(self) -> PairList | None:
@@ -103,7 +105,9 @@ class Fold:
     """The test pairs of one fit. Any of them that the dataset knows is hidden from it."""
 
     rows: Indices
+    """The test pairs' miRNAs, as positions from 0."""
     columns: Indices
+    """Their diseases."""
     repeat: int = 0
     """Counted from 0, where a protocol splits the pairs several times."""
     _: KW_ONLY
@@ -112,10 +116,11 @@ class Fold:
     candidates: Cells | None = None
     """What the test pairs are ranked against. By default, every cell that is neither known nor tested."""
     cut: float | None = None
-    """Rows about pairs are hidden if their `time` is later than this."""
+    """Rows about pairs are hidden if their `time` is later than this, or if they have none."""
     label: str = ""
     """If the folds have labels, such as their periods, the report shows each fold's results."""
     notes: Sequence[str] = ()
+    """What a reader of the results should know about this fold."""
     quoted: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Method -> metric -> the figure that a paper gives for this very split."""
     unmatched: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -136,6 +141,7 @@ class SeriesAxis:
     metric: str = ""
     """One to draw beside the metric that ranks."""
     note: str = ""
+    """What a reader of the series should know."""
 
 
 class Protocol(Option):
@@ -146,6 +152,7 @@ class Protocol(Option):
     needs: ClassVar[Sequence[str]] = ()
     """The attributes that a dataset must have."""
     series: ClassVar[Sequence[SeriesAxis]] = ()
+    """A `SeriesAxis` for each parameter along which the report should join several splits."""
     rank_by: ClassVar[str] = ""
     """The metric that orders the leaderboard and tunes, if not the default of conf/defaults.yaml."""
     shown_metrics: ClassVar[Sequence[str]] = ()
@@ -161,15 +168,17 @@ class Protocol(Option):
 
 
 class Metric(Option):
-    """One leaderboard column, from a run's ranks table. The first line of its docstring defines it."""
+    """One leaderboard column, from a run's ranks table. Its docstring's first paragraph defines it."""
 
     title: ClassVar[str] = ""
     """For a reader; the name unless given."""
     shown_in: ClassVar[Place] = "terminal"
+    """The first that shows it of "terminal", "leaderboard", "details" and "csv". The later ones do too."""
     higher_is_better: ClassVar[bool] = True
     chance: ClassVar[float | None] = None
     """What guessing earns, if that is a constant. A result that may be no better is marked."""
     scope: ClassVar[Scope] = "global"
+    """The candidates that it is about: "global", "warm" or "local"."""
 
     def compute(self, ranks: "DataFrame") -> float:
         """NaN where the metric does not apply. By default, the mean of `per_pair`."""

@@ -28,13 +28,17 @@ class SideInformation:
     """
 
     mirna_matrices: Mapping[str, Matrix] = field(default_factory=dict)
+    """Name -> a ready-made similarity matrix, such as "sequence"."""
     disease_matrices: Mapping[str, Matrix] = field(default_factory=dict)
+    """The same for the diseases, such as "semantic"."""
     tree_numbers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Disease name -> its places in a MeSH-like tree, such as "C04.588.180"."""
     tree_terms: Mapping[str, str] = field(default_factory=dict)
     """Tree number -> its term, so that an ancestor with several numbers counts once."""
     families: Mapping[str, str] = field(default_factory=dict)
+    """miRNA name -> its family."""
     sequences: Mapping[str, str] = field(default_factory=dict)
+    """miRNA name -> its hairpin sequence."""
     leaky: Sequence[str] = ()
     """Names of matrices computed from the pairs. Only a leaky preset sees them."""
     unavailable: Mapping[str, str] = field(default_factory=dict)

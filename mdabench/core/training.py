@@ -31,10 +31,12 @@ class Similarity(Option):
     uses_associations: ClassVar[bool] = True
     """If true, it is rebuilt from each fold's training pairs; if false, it is given no pairs at all."""
     sides: ClassVar[Sequence[Side]] = SIDES
+    """The sides for which it is defined."""
     cold_start_from: ClassVar[Sequence[str]] = ()
     """Attributes, any one of which lets it be the default where a protocol hides its side whole."""
 
     def compute(self, train: Training, side: Side) -> Matrix:
+        """A symmetric matrix with no negative value, and a row for each of `train.names(side)`."""
         raise NotImplementedError
 
     def leave_one_out(self, full: Training, side: Side) -> RowShortcut | None:
@@ -168,13 +170,16 @@ class Training:
 
     @property
     def mirnas(self) -> Sequence[str]:
+        """The names of the rows."""
         return self._shared.mirnas
 
     @property
     def diseases(self) -> Sequence[str]:
+        """The names of the columns."""
         return self._shared.diseases
 
     def names(self, side: Side) -> Sequence[str]:
+        """The names of one side, "mirna" or "disease", in matrix order."""
         return self.mirnas if side == "mirna" else self.diseases
 
     def profiles(self, side: Side) -> Matrix:
@@ -182,6 +187,7 @@ class Training:
         return self.associations if side == "mirna" else self.associations.T
 
     def has_attribute(self, name: str) -> bool:
+        """Whether `attribute(name)` is available. Asking does not count as reading it."""
         return name in self._shared.attributes or name in self._about_pairs
 
     def attribute(self, name: str) -> Any:
@@ -197,6 +203,7 @@ class Training:
 
     @cached_property
     def side_information(self) -> SideInformationView:
+        """Tree numbers, families and sequences by name, and the ready-made matrices."""
         return SideInformationView(self.attribute, self._shared.attributes, self.names)
 
     @cached_property
@@ -206,7 +213,7 @@ class Training:
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        """Seeded by the training pairs: a fold's number would tell which pair is hidden."""
+        """A NumPy generator, seeded by `seed=` and the training pairs. A fold's number would be a leak."""
         self.usage.is_random = True
         pairs = 0 if self._associations is None else int(self.fingerprint, 16)
         return np.random.default_rng([self.seed, pairs])
@@ -236,14 +243,17 @@ class Training:
 
     @property
     def warnings(self) -> list[str]:
+        """What has been given to `warn`."""
         return sorted(self.usage.warnings)
 
     @property
     def mirna_similarity(self) -> Matrix:
+        """The miRNAs x miRNAs matrix that `similarity=` chose."""
         return self.similarity(self.preset_name("mirna"), "mirna")
 
     @property
     def disease_similarity(self) -> Matrix:
+        """The diseases x diseases matrix that `similarity=` chose."""
         return self.similarity(self.preset_name("disease"), "disease")
 
     def preset_name(self, side: Side) -> str:

@@ -50,6 +50,7 @@ def with_leaks_marked(dataset: Dataset) -> Dataset:
 
 
 def leak_note(name: str, reason: str) -> str:
+    """The note that tells a reader why a matrix counts as a leak."""
     return (
         f"LEAK: {name} {reason}. It holds test pairs, so a run that reads it is leaky. "
         "Leave it out: similarity=leak_free and gip rebuild theirs from each fold's training pairs."

@@ -115,6 +115,7 @@ def unambiguous(entries: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def rule_of(dataset: Dataset) -> NameRule:
+    """What says which of a dataset's names mean the same: its vocabulary, or else spelling alone."""
     return dataset.vocabulary or Vocabulary()
 
 

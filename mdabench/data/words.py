@@ -6,6 +6,7 @@ from itertools import islice
 
 
 def counted(number: int, noun: str) -> str:
+    """The number with its noun, as in "1 pair" or "5,430 pairs"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

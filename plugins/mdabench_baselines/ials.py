@@ -11,7 +11,7 @@ from mdabench import Matrix, Predictor, Scores, Training, parameter
 class Ials(Predictor):
     """iALS: low-rank factors of the pairs, with more weight on the known ones."""
 
-    rank: int = parameter(16, at_least=1)
+    rank: int = parameter(16, "the number of factors", at_least=1)
     confidence: float = parameter(4.0, "a known pair weighs 1 + confidence, an unknown one 1", at_least=0)
     ridge: float = parameter(20.0, "lambda, the penalty on the size of the factors", above=0)
     iterations: int = parameter(15, "rounds; there is no convergence test", at_least=1)

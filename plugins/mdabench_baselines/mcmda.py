@@ -28,7 +28,7 @@ class MCMDA(Predictor):
 
     threshold: float = parameter(5.0, "tau, as a multiple of sqrt(miRNAs x diseases)", above=0)
     step: float = parameter(1.5, "delta, the step of the multiplier", above=0, below=2)
-    iterations: int = parameter(150, "part of the method: it is far from converged by then", at_least=1)
+    iterations: int = parameter(150, "on HMDD it stops here, before it converges", at_least=1)
     tolerance: float = parameter(1e-4, "stop early at this relative error on the known pairs", at_least=0)
 
     citation = "Li et al., Oncotarget 2017;8:21187, doi:10.18632/oncotarget.15061"

@@ -32,9 +32,9 @@ class Demo(DatasetLoader):
     strongly, the rest of its branch. On top of that, a few miRNAs and diseases are much studied.
     """
 
-    mirnas: int = parameter(100, at_least=4, at_most=7000)
-    diseases: int = parameter(60, at_least=4, at_most=7000)
-    pairs: int = parameter(500, at_least=4)
+    mirnas: int = parameter(100, "rows of the matrix", at_least=4, at_most=7000)
+    diseases: int = parameter(60, "columns of the matrix", at_least=4, at_most=7000)
+    pairs: int = parameter(500, "known pairs", at_least=4)
     seed: int = parameter(0, "another seed simulates another dataset", at_least=0)
 
     def __post_init__(self) -> None:

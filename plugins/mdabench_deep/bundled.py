@@ -50,7 +50,7 @@ class Nimcgcn(IntegratedNetwork):
 class Minimda(IntegratedNetwork):
     """MINIMDA: mixed-order graph convolutions. As released, a miRNA term plus a disease term."""
 
-    width: int = parameter(64, at_least=1)
+    width: int = parameter(64, "of a node's vector", at_least=1)
     neighbours: int = parameter(21, "of a node in its similarity graph", at_least=1)
     train_convolutions: bool = parameter(False, "the authors' code leaves them at their random start")
     activation: str = parameter("none", "between the last two layers", choices=("none", "relu"))
@@ -79,12 +79,12 @@ class Agaemd(Network):
     """AGAEMD: a graph attention auto-encoder on the pairs, with the similarities as features."""
 
     width: int = parameter(200, "of a head", at_least=1)
-    heads: int = parameter(6, at_least=1)
-    layers: int = parameter(4, at_least=1)
-    dropout: float = parameter(0.6, at_least=0, below=1)
+    heads: int = parameter(6, "attention heads in a layer", at_least=1)
+    layers: int = parameter(4, "attention layers", at_least=1)
+    dropout: float = parameter(0.6, "the share of values dropped in training", at_least=0, below=1)
     plateau: int = parameter(101, "it stops after this many epochs with no lower training loss", at_least=1)
     epochs: int = parameter(5000, "the most full-batch steps", at_least=1)
-    learning_rate: float = parameter(1e-4, above=0)
+    learning_rate: float = parameter(1e-4, "the optimiser's step size", above=0)
     weight_decay: float = parameter(1e-2, "the L2 penalty", at_least=0)
 
     citation = "Zhang et al., IEEE/ACM Trans Comput Biol Bioinform 20:1308"
@@ -133,9 +133,9 @@ class Mamfgat(IntegratedNetwork):
     """MAMFGAT: graph attention on the similarities and on the pairs, fused and contrasted."""
 
     width: int = parameter(64, "of a head; the first layer's have twice that", at_least=1)
-    heads: int = parameter(10, at_least=1)
+    heads: int = parameter(10, "attention heads in a layer", at_least=1)
     neighbours: int = parameter(21, "of a node in its similarity graph", at_least=1)
-    dropout: float = parameter(0.2, at_least=0, below=1)
+    dropout: float = parameter(0.2, "the share of values dropped in training", at_least=0, below=1)
     weight_decay: float = parameter(1e-3, "of AdamW", at_least=0)
 
     citation = "Jin et al., Comput Biol Med 2024;169:107904"
@@ -165,9 +165,9 @@ class Hgclamir(IntegratedNetwork):
     neighbours: int = parameter(12, "the others in a node's hyperedge", at_least=1)
     clusters: int = parameter(9, "of k-means", at_least=1)
     alpha: float = parameter(0.11, "an unknown pair's weight; a known one has 1 - alpha", above=0, below=1)
-    dropout: float = parameter(0.1, at_least=0, below=1)
+    dropout: float = parameter(0.1, "the share of values dropped in training", at_least=0, below=1)
     epochs: int = parameter(650, _EPOCHS, at_least=1)
-    learning_rate: float = parameter(1e-4, above=0)
+    learning_rate: float = parameter(1e-4, "the optimiser's step size", above=0)
     weight_decay: float = parameter(1e-5, "the L2 penalty", at_least=0)
 
     citation = "Ouyang et al., PLoS Comput Biol 2024;20:e1011927"
@@ -192,7 +192,7 @@ class Hgclamir(IntegratedNetwork):
 class Lightgcn(Network):
     """LightGCN: learned vectors, smoothed over the graph of pairs and trained to rank. Uses no similarity."""
 
-    width: int = parameter(64, at_least=1)
+    width: int = parameter(64, "of a node's vector", at_least=1)
     layers: int = parameter(3, "the highest power of the graph", at_least=0)
     ridge: float = parameter(1e-4, "the L2 penalty on the vectors of each example", at_least=0)
     epochs: int = parameter(1000, _EPOCHS, at_least=1)

@@ -54,6 +54,7 @@ class Model(nn.Module):
         return (mirnas * diseases).sum(dim=1)
 
     def loss(self) -> Tensor:
+        """What one epoch minimises. By default, `cross_entropy`."""
         return self.cross_entropy(*self())
 
     def cross_entropy(self, mirnas: Tensor, diseases: Tensor) -> Tensor:

@@ -25,8 +25,8 @@ class Network(Predictor):
     """A predictor that trains a PyTorch model by full-batch steps. A subclass defines `build`."""
 
     epochs: int = parameter(300, "full-batch steps; with a validation split, the most", at_least=1)
-    learning_rate: float = parameter(1e-3, above=0)
-    weight_decay: float = parameter(0.0, at_least=0)
+    learning_rate: float = parameter(1e-3, "the optimiser's step size", above=0)
+    weight_decay: float = parameter(0.0, "the L2 penalty, or AdamW's decay", at_least=0)
     validation: float = parameter(
         0.0, "share of the training pairs that chooses the number of epochs", at_least=0, below=1
     )
@@ -50,6 +50,7 @@ class Network(Predictor):
         raise NotImplementedError
 
     def optimiser(self, parameters: Sequence[Any]) -> Any:
+        """The PyTorch optimiser of the model's parameters: Adam, or AdamW under `decoupled_decay`."""
         import torch
 
         adam = torch.optim.AdamW if self.decoupled_decay else torch.optim.Adam

@@ -18,9 +18,9 @@ PAIRS_AT_ONCE = 4096  # their features stay in the processor's cache while every
 class Egbmmda(IntegratedPredictor):
     """EGBMMDA: gradient-boosted trees on statistical, graph and factorisation features."""
 
-    trees: int = parameter(100, at_least=1)
+    trees: int = parameter(100, "boosting rounds", at_least=1)
     depth: int = parameter(6, "of a tree", at_least=1)
-    learning_rate: float = parameter(0.1, above=0, at_most=1)
+    learning_rate: float = parameter(0.1, "the weight of each tree", above=0, at_most=1)
     ridge: float = parameter(1.0, "lambda, the penalty on a leaf's value", at_least=0)
     neighbours: int = parameter(10, "k, the nearest nodes that describe a node", at_least=1)
     bins: int = parameter(5, "of the similarity histogram", at_least=1)

@@ -19,7 +19,7 @@ class Grnmf(Predictor):
     neighbours: int = parameter(5, "K, the neighbours that fill a profile", at_least=1)
     decay: float = parameter(0.7, "eta: the t-th neighbour counts eta ** (t - 1)", at_least=0, at_most=1)
     graph_neighbours: int = parameter(5, "p, a node's neighbours in its graph", at_least=1)
-    rank: int = parameter(50, at_least=1)
+    rank: int = parameter(50, "the number of factors", at_least=1)
     ridge: float = parameter(1.0, "lambda, the penalty on the size of the factors", at_least=0)
     lambda_mirna: float = parameter(0.1, "weight of the miRNA graph", at_least=0)
     lambda_disease: float = parameter(0.1, "weight of the disease graph", at_least=0)

@@ -17,7 +17,7 @@ class Nrlmf(Predictor):
 
     importance: float = parameter(5.0, "c, the unknown pairs that a known one counts for", at_least=1)
     neighbours: int = parameter(5, "K1 and K2, a node's nearest nodes", at_least=1)
-    rank: int = parameter(50, at_least=1)
+    rank: int = parameter(50, "the number of factors", at_least=1)
     ridge: float = parameter(0.125, "lambda, the penalty on the size of the factors", at_least=0)
     alpha: float = parameter(0.25, "weight of the miRNA graph", at_least=0)
     beta: float = parameter(0.125, "weight of the disease graph", at_least=0)

@@ -35,7 +35,7 @@ class Loocv(Protocol):
 class Kfold(Protocol):
     """The known pairs are split at random into equal folds, each hidden in turn."""
 
-    folds: int = parameter(5, at_least=2)
+    folds: int = parameter(5, "parts of the pairs, each hidden in turn", at_least=2)
     repeats: int = parameter(1, "times to split afresh", at_least=1, at_most=1000)
 
     series = (SeriesAxis("folds"), SeriesAxis("repeats"))
