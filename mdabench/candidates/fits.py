@@ -184,7 +184,9 @@ def _scores(
         if not isinstance(spec.tuning, Nested):
             return checked_scores(spec.predictor, train), []
         ranker = Ranker.of(spec.dataset, spec.protocol.cold_side)
-        best, scores = choose(spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds)
+        best, scores = choose(
+            spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds, by_date=True
+        )
         predictor = replace(spec.predictor, **settings[best])
         return checked_scores(predictor, train), [choice_record(settings, best, scores)]
     except PluginError as error:

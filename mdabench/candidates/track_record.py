@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mdabench.analysis.marks import Mark, in_order, marks_of_manifest
 from mdabench.candidates.fits import Fits
 from mdabench.candidates.hits import Hits
@@ -15,8 +13,8 @@ from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.data import known_with_twins, twin_groups
 from mdabench.data.matching import spread_over
-from mdabench.dates import first_reports, periods
-from mdabench.run.ranking import as_mask
+from mdabench.dates import dated_folds
+from mdabench.run.ranking import as_mask, erased
 from mdabench.run.record import Manifest
 
 TOP = 20
@@ -74,23 +72,19 @@ def is_dated(dataset: Dataset) -> bool:
 def past_of(spec: RunSpec, fits: Fits) -> Past:
     """For a dated dataset."""
     dataset = spec.dataset
-    first = first_reports(dataset.all_attributes["reports"].visible(dataset.associations).values)
-    found = periods(first["time"].to_numpy(), 1, LAST_SHARE)
-    if not found:
+    reports = dataset.all_attributes["reports"].visible(dataset.associations).values
+    folds = dated_folds(dataset.associations, reports, 1, LAST_SHARE)
+    if not folds or (cut := folds[0].cut) is None:
         raise MissingInformation("it takes pairs of at least two dates.")
-    cut = found[-1].cut
-    earlier, later = (
-        as_mask((part["row"].to_numpy(), part["column"].to_numpy()), dataset.shape)
-        for part in (first[first["time"] <= cut], first[first["time"] > cut])
-    )
-    # A pair with no date may be from any time, so it is hidden too. It is neither a hit nor a miss.
-    rows, columns = np.nonzero((dataset.associations > 0) & ~earlier)
-    hidden = Fold(rows, columns, cut=cut)
+    # A pair with no date is hidden too, but is neither a hit nor a miss.
+    hidden = Fold(*erased(folds[0]), cut=cut)
     fit = fits.fit(spec, hidden)
+    later = as_mask((folds[0].rows, folds[0].columns), dataset.shape)
+    earlier = (dataset.associations > 0) & ~as_mask((hidden.rows, hidden.columns), dataset.shape)
 
     twins = [twin_groups(dataset, side) for side in SIDES]
     reported = spread_over(later, *twins) & ~spread_over(earlier, *twins)
-    is_by_pmid = "pmid" in first and bool((first["pmid"] == first["time"]).all())
+    is_by_pmid = "pmid" in reports and bool((reports["pmid"] == reports["time"]).any())
     limit = f"PubMed id {cut:.0f}" if is_by_pmid else f"{cut:.10g}"
     description = f"the first {earlier.sum() / dataset.pairs:.0%} of the pairs (up to {limit})"
     candidates = reported | ~known_with_twins(dataset)
