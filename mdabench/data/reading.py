@@ -29,6 +29,7 @@ class FileOptions(Option):
     mirna_column: str | None = parameter(None, "a list's miRNA column: its header, or its number from 1")
     disease_column: str | None = parameter(None, "a list's disease column")
     label_column: str | None = parameter(None, "a list's column of labels or scores, or none")
+    date_column: str | None = parameter(None, "a list's column of PubMed ids or years, or none")
     index_base: int | None = parameter(None, "the first number of a numbered list", choices=(0, 1))
     orientation: str | None = parameter(None, "the rows, then the columns, of a matrix", choices=ORIENTATIONS)
     positive: str | None = parameter(

@@ -55,8 +55,9 @@ class FileDataset(FileOptions, PublicEvidence):
         if _SUPPLIED_DISEASE in own:
             # Every preset that asks for the semantic similarity then gets the user's.
             own[matrix_name("semantic", "disease")] = own[_SUPPLIED_DISEASE]
-        if self.independent:
-            own = {name: replace(given, origin="declared") for name, given in own.items()}
+        if self.independent:  # the reports are independent already, and need nobody's word
+            unverified = {name: given for name, given in own.items() if given.origin == "unverified"}
+            own |= {name: replace(given, origin="declared") for name, given in unverified.items()}
         if _SUPPLIED_MIRNA in own and vocabulary.precursors and _follows_misim(dataset):
             own[_SUPPLIED_MIRNA] = replace(own[_SUPPLIED_MIRNA], origin="suspected")
             notes.append(

@@ -18,7 +18,7 @@ from mdabench_files.pair_lists import read_pairs
 from mdabench_files.several import split_names
 from mdabench_files.table import Table
 
-_LIST_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "index_base")
+_LIST_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "date_column", "index_base")
 
 
 def read_listing(options: FileOptions, sizes: Mapping[Side, int], log: Log) -> Listing:

@@ -85,6 +85,10 @@ def heads_labels(cell: str) -> bool:
     return bool(_LABEL_HEADING.fullmatch(letters(cell)))
 
 
+def heads_causality(cell: str) -> bool:
+    return letters(cell) in ("causality", "causal", "iscausal")
+
+
 def heads_remarks(cell: str) -> bool:
     """Whether a heading says that its column holds no names."""
     return bool(_REMARK_HEADING.fullmatch(letters(cell)))

@@ -10,7 +10,7 @@ def find_header(table: Table, options: FileOptions) -> int | None:
     """The row of headings, if its words or the options show one."""
     if options.header is not None:
         return table.cells.index[0] if options.header == "present" else None
-    names = (*map(options.column, SIDES), options.label_column)
+    names = (*map(options.column, SIDES), options.label_column, options.date_column)
     asked = {disease_key(str(name)) for name in names if name and not str(name).isdigit()} - {"none"}
     best, most = None, 0
     for line, row in table.top():

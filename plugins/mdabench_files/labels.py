@@ -33,9 +33,9 @@ def human_rows(columns: Columns, log: Log) -> Table:
     return body
 
 
-def positive_rows(columns: Columns, options: FileOptions, log: Log) -> Mask:
+def positive_rows(columns: Columns, date_column: int | None, options: FileOptions, log: Log) -> Mask:
     """Which rows are associations, and not sampled negatives."""
-    body, column = columns.body, _label_column(columns, options)
+    body, column = columns.body, _label_column(columns, date_column, options)
     if column is None:
         if options.positive:
             raise body.error("--positive has no effect without labels. Name them with --label-column.")
@@ -52,11 +52,12 @@ def positive_rows(columns: Columns, options: FileOptions, log: Log) -> Mask:
     return positive
 
 
-def _label_column(columns: Columns, options: FileOptions) -> int | None:
+def _label_column(columns: Columns, date_column: int | None, options: FileOptions) -> int | None:
     if (name := options.label_column) is not None:
         return None if str(name).lower() == "none" else columns.named(name, "--label-column")
     samples = columns.body.samples
-    doubtful = [c for c in samples if c not in columns.of.values() and _could_be_labels(columns, c)]
+    taken = {*columns.of.values(), date_column}
+    doubtful = [c for c in samples if c not in taken and _could_be_labels(columns, c)]
     headed = [column for column in doubtful if cues.heads_labels(columns.header[column])]
     is_third = len(samples) == 3 and not any(columns.header)
     if len(doubtful) > 1 or (doubtful and not headed and not is_third):
@@ -76,6 +77,6 @@ def _could_be_labels(columns: Columns, column: int) -> bool:
         return set(sample) == {"+", "-"}
     if (values := {*map(cues.number, set(cells))}) <= {-1, 0, 1, None}:
         # HMDD's causality says how a known pair was shown, not whether it is one.
-        return values != {1} and heading != "causality"
+        return values != {1} and not cues.heads_causality(heading)
     is_row_number = not heading and column < min(columns.of.values()) and cells.is_unique
     return not (is_row_number or _ID_HEADING.fullmatch(heading) or cues.share(sample, cues.is_date) > 0.9)

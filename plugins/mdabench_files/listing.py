@@ -7,6 +7,8 @@ import numpy as np
 
 from mdabench import Indices, Mask, Matrix, Side
 from mdabench.data import NOUNS
+from mdabench_files.date_column import DateColumn
+from mdabench_files.table import Table
 
 Origin = Literal["list", "matrix", "name file", "numbers"]
 """Where the names come from; "numbers" if there are none."""
@@ -29,11 +31,24 @@ class Axis:
 
 
 @dataclass
+class ReportCells:
+    """The cells of a dated list that describe each entry's report."""
+
+    table: Table
+    """A row for each entry, with the columns `time`, and perhaps `category` and `causal`."""
+    dates: DateColumn
+
+    def of_entries(self, entries: Indices) -> "ReportCells":
+        return ReportCells(self.table.holding(self.table.cells.iloc[entries]), self.dates)
+
+
+@dataclass
 class Listing:
     axes: dict[Side, Axis]
     positive: Mask
     """For each entry, whether it is an association, and not a sampled negative."""
     diseases_first: bool = False
+    reports: ReportCells | None = None
 
 
 def numbered_names(side: Side, count: int, first: int = 1) -> list[str]:

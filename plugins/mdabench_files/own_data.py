@@ -14,6 +14,7 @@ from mdabench_files.folding import Folding
 from mdabench_files.listing import Listing
 from mdabench_files.log import Log
 from mdabench_files.name_files import read_aliases
+from mdabench_files.reports import reports_of
 from mdabench_files.supplied import join, read_similarity
 
 
@@ -38,10 +39,14 @@ def read_dataset(
         if side in grids:
             matrix = join(grids[side], axis, names[side], targets[side], folding, log)
             attributes[matrix_name("supplied", side)] = Attribute(matrix, side)
+    rows, columns = (targets[side][listing.axes[side].codes[listing.positive]] for side in SIDES)
     try:
-        associations = _matrix(listing, targets, log)
+        associations = _matrix(rows, columns, [len(names[side]) for side in SIDES], log)
     except InputError as error:
         raise InputError(f"{options.path}: {error}") from None
+    if listing.reports:
+        of_pairs = listing.reports.of_entries(np.flatnonzero(listing.positive))
+        attributes["reports"] = reports_of(of_pairs, rows, columns, log)
     if nameless := [side for side, axis in listing.axes.items() if axis.origin == "numbers"]:
         what, flags = " or ".join(NOUNS[s] for s in nameless), " and ".join(f"--{s}-names" for s in nameless)
         log.notes.append(f"The file has no {what} names, only numbers. Give the names with {flags}.")
@@ -74,12 +79,11 @@ def _refuse_idle_flags(options: FileOptions) -> None:
             raise InputError(f"--{name.replace('_', '-')} has no effect: no similarity is given for it.")
 
 
-def _matrix(listing: Listing, targets: Mapping[Side, Indices], log: Log) -> Matrix:
-    shape = [int(targets[side].max()) + 1 for side in SIDES]
+def _matrix(rows: Indices, columns: Indices, shape: Sequence[int], log: Log) -> Matrix:
     check_size(*shape)
     matrix = np.zeros(shape)
-    matrix[tuple(targets[side][axis.codes[listing.positive]] for side, axis in listing.axes.items())] = 1
-    if (listed := listing.positive.sum()) > (pairs := np.count_nonzero(matrix)):
+    matrix[rows, columns] = 1
+    if (listed := len(rows)) > (pairs := np.count_nonzero(matrix)):
         log.notes.append(f"Collapsed {listed:,} listed pairs into {pairs:,} distinct ones.")
     for side, axis in zip(SIDES, (1, 0), strict=True):
         if empty := int((~matrix.any(axis=axis)).sum()):

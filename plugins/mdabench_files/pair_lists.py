@@ -8,11 +8,13 @@ from mdabench import SIDES, Mask, Side
 from mdabench.data import FileOptions, precursor
 from mdabench_files import cues
 from mdabench_files.columns import Columns, find_columns
+from mdabench_files.date_column import find_date_column
 from mdabench_files.labels import human_rows, positive_rows
 from mdabench_files.listing import Axis, Listing
 from mdabench_files.log import Log
 from mdabench_files.name_files import NameList
 from mdabench_files.numbered import numbered_axes
+from mdabench_files.reports import report_cells
 from mdabench_files.several import names_in, refuse_mirnas_across
 from mdabench_files.table import Table
 
@@ -30,7 +32,13 @@ def read_pairs(
     columns.body = human_rows(columns, log)
     numbered = numbered_axes(columns, lists, sizes, options.index_base)
     axes = {side: numbered.get(side) or _named_axis(columns, side, lists.get(side)) for side in SIDES}
-    return Listing(axes, positive_rows(columns, options, log), columns.of["disease"] < columns.of["mirna"])
+    dates = find_date_column(columns, options, log)
+    return Listing(
+        axes,
+        positive_rows(columns, dates.column if dates else None, options, log),
+        columns.of["disease"] < columns.of["mirna"],
+        report_cells(columns, dates) if dates else None,
+    )
 
 
 def _named_axis(columns: Columns, side: Side, listed: NameList | None) -> Axis:

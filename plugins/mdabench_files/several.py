@@ -26,6 +26,8 @@ def split_names(listing: Listing, log: Log) -> None:
             names = pd.Index([name for own in parts for name in own]).unique()
             axis.names, axis.codes, axis.ordered = list(names), names.get_indexer(pd.Index(entries)), 0
             listing.positive = listing.positive[entries.index]
+            if listing.reports:
+                listing.reports = listing.reports.of_entries(entries.index.to_numpy())
             log.notes.append(f"Split {counted(several, 'cell')} with several {NOUNS[side]}s.")
 
 

@@ -60,6 +60,13 @@ def test_a_database_download_loads_with_synonyms_merged(manifest):
     )
     merged = load_dataset(data={"path": path, "disease_column": "disease"})
     assert not twin_groups(merged, "disease") + twin_groups(merged, "mirna")
+    assert keyed_reports(merged) == keyed_reports(load_dataset("hmdd3_full"))
+
+
+def keyed_reports(dataset):
+    key, reports = dataset.vocabulary.key, dataset.attributes["reports"].values
+    mirnas, diseases = ([key(name, side) for name in dataset.names(side)] for side in ("mirna", "disease"))
+    return {(mirnas[row], diseases[column], *rest) for row, column, *rest in reports.itertuples(index=False)}
 
 
 def origins(dataset):
