@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from mdabench import Attribute, Indices
-from mdabench.data import counted, quoted
+from mdabench.data import counted, quoted, tidy
 from mdabench_files import cues
 from mdabench_files.columns import Columns
 from mdabench_files.date_column import PUBMED_ID, DateColumn
@@ -35,7 +35,7 @@ def reports_of(listed: ReportCells, rows: Indices, columns: Indices, log: Log) -
     table = pd.DataFrame({"row": rows, "column": columns}, cells.index)
     table["time"] = cells["time"].map({cell: kind.read(cell) for cell in set(cells["time"])})
     if "category" in cells:
-        table["category"] = cells["category"].str.strip()
+        table["category"] = cells["category"].map({cell: tidy(cell) for cell in set(cells["category"])})
     if "causal" in cells:
         table["causal"] = _are_causal(cells["causal"], log)
     table = table.explode("time").astype({"time": float})  # a cell with no date gives NaN
