@@ -30,6 +30,7 @@ OPTIONS = """# Options and parameters
 
 Choose an option as in `predictor=dlrmc`, and set a parameter as in `dlrmc.beta=1` ([Sweeps](sweeps.md)).
 `mdabench list` prints the same, with any plugins of your own. "Search space" is what `tune=nested` may try.
+The [metrics](metrics.md) have a page of their own.
 """
 API = """# API reference
 
@@ -59,7 +60,7 @@ INTERNAL = {
     "FileOptions": "*",
     "Option": "check_ranges summary own_inputs stored_parameters stored_defaults",
     "Results": "store runs commands command of board",
-    "SideInformation": "checksums",
+    "SideInformation": "checksums matrices attributes",
     "Training": "of afresh usage",
 }
 
@@ -81,7 +82,7 @@ def table(head: list[str], rows: list[list[str]]) -> str:
 
 def option_sections() -> Iterator[str]:
     catalog = Catalog.of(Request())
-    for group in (*GROUPS, "metric", "experiment"):
+    for group in (*GROUPS, "experiment"):
         files = catalog.files(group)
         classes = {name: cls for name, cls in catalog.classes(group).items() if source_of(cls.__module__)}
         options = [option_row(name, files.get(name), classes.get(name)) for name in {**files, **classes}]
