@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mdabench.core.arrays import Indices, Mask, Matrix, Vector
+from mdabench.core.arrays import Indices, Mask, Matrix, Side, Vector
 from mdabench.core.errors import unknown_name
+from mdabench.core.training import Training
 
 INTEGRATION_RULES = "mask", "nonzero", "average", "nonzero_average", "none"
 
@@ -163,3 +164,23 @@ def integrate(similarity: Matrix, kernel: Matrix, rule: str) -> Matrix:
         return similarity
     is_given = similarity != 0 if rule.startswith("nonzero") else covered_pairs(similarity)
     return np.where(is_given, (similarity + kernel) / 2 if rule.endswith("average") else similarity, kernel)
+
+
+def integrated_similarity(train: Training, side: Side, rule: str, semantic: str = "semantic") -> Matrix:
+    """The preset's similarity, with its gaps filled by GIP. `semantic` stands in for semantic similarity."""
+    name = train.preset_name(side)
+    given = train.similarity(semantic if name == "semantic" else name, side)
+    return given if rule == "none" else integrate(given, train.similarity("gip", side), rule)
+
+
+def ridge_weights(gram: Matrix, penalty: float) -> Matrix:
+    """Column i: the ridge regression of column i on all the others, from their Gram matrix (Steck, 2019)."""
+    from scipy.linalg import inv
+
+    inverse = inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
+    return without_diagonal(inverse / -inverse.diagonal())
+
+
+def warm_cells(associations: Matrix) -> Mask:
+    """The cells whose row and column both have a pair."""
+    return np.outer(associations.any(axis=1), associations.any(axis=0))

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mdabench.core.arrays import Matrix, Vector
+from mdabench.core.dataset import Dataset
 from mdabench.core.errors import MissingInformation
-from mdabench.core.plugins import Fold
+from mdabench.core.training import Training
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -20,6 +21,23 @@ class Period(NamedTuple):
     end: float
 
 
+def dated_reports(dataset: Dataset) -> "DataFrame | None":
+    """The rows of the attribute `reports` about known pairs. None if it is missing or has no times."""
+    reports = dataset.all_attributes.get("reports")
+    if reports is None or reports.axis != "pair" or "time" not in reports.values:
+        return None
+    table: DataFrame = reports.visible(dataset.associations).values
+    return table
+
+
+def has_dates(train: Training) -> bool:
+    """Whether the attribute `reports` dates any training pair."""
+    if not train.has_attribute("reports"):
+        return False
+    reports = train.attribute("reports")
+    return "time" in reports and bool(reports["time"].notna().any())
+
+
 def first_reports(reports: "DataFrame") -> "DataFrame":
     """Each pair's earliest row of the attribute `reports`, in order of time. Undated rows are left out."""
     if "time" not in reports:
@@ -28,9 +46,26 @@ def first_reports(reports: "DataFrame") -> "DataFrame":
     return dated.drop_duplicates(["row", "column"]).reset_index(drop=True)
 
 
+def time_matrix(reports: "DataFrame", shape: tuple[int, ...]) -> Matrix:
+    """The time of each cell's first report. It is infinite for a cell with no dated report."""
+    first, times = first_reports(reports), np.full(shape, np.inf)
+    times[first["row"], first["column"]] = first["time"]
+    return times
+
+
+def is_by_pubmed_id(reports: "DataFrame") -> bool:
+    """Whether the times are the PubMed ids of the column `pmid`."""
+    return "pmid" in reports and bool((reports["pmid"] == reports["time"]).any())
+
+
 def share_later(first_times: Vector, times: Vector) -> Vector:
     """For each of `times`, the share of the pairs first reported later: an age that needs no calendar."""
     return np.asarray(1 - np.searchsorted(np.sort(first_times), times, "right") / len(first_times))
+
+
+def recency_weights(first_times: Vector, times: Vector, half_life: float) -> Vector:
+    """1 for the latest time, and half as much for each `half_life` of `share_later`."""
+    return np.asarray(0.5 ** (share_later(first_times, times) / half_life))
 
 
 def time_at(first_times: Vector, share: float) -> float:
@@ -51,22 +86,3 @@ def periods(first_times: Vector, count: int, share: float) -> list[Period]:
     if len(ends) == 1 and len(earlier):  # the last time alone holds more than all the periods
         ends.add(float(earlier.max()))
     return [Period(cut, end) for cut, end in pairwise(sorted(ends))]
-
-
-def dated_folds(associations: Matrix, reports: "DataFrame", count: int, share: float) -> list[Fold]:
-    """For each of the `periods`, a fold that tests the pairs first reported in it and hides all later ones.
-
-    A pair with no date may be from any time, so every fold hides it and none tests it.
-    """
-    rows, columns = np.nonzero(associations)
-    first, time = first_reports(reports), np.full(associations.shape, np.inf)
-    time[first["row"], first["column"]] = first["time"]
-    times = time[rows, columns]
-    folds = []
-    for cut, end in periods(times[np.isfinite(times)], count, share):
-        is_tested, is_later = (times > cut) & (times <= end), times > end
-        hidden = rows[is_later], columns[is_later]
-        folds.append(
-            Fold(rows[is_tested], columns[is_tested], hidden=hidden, cut=cut, label=f"after {cut:.10g}")
-        )
-    return folds

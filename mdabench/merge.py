@@ -78,7 +78,7 @@ def _labels(sources: Sources) -> dict[str, str]:
     """Fingerprint -> "NAME (FOLDER)", where a name stands for different code or gave different results."""
     code: dict[str, set[str]] = defaultdict(set)
     results: dict[tuple[str, str], set[str]] = defaultdict(set)
-    methods = [(name, run) for name, own in sources.items() for run in own.runs if not run.manifest.yardstick]
+    methods = [(name, run) for name, own in sources.items() for run in own.runs if run.manifest.is_method]
     for _, run in methods:
         manifest = run.manifest
         code[manifest.predictor].add(manifest.code)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mdabench.algebra import below_and_tied
 from mdabench.core.arrays import SIDES, Indices, Side, Vector
 from mdabench.core.arrays import mean as mean
 from mdabench.core.plugins import Scope
@@ -16,6 +17,11 @@ def rank_share(below: Any, tied: Any, candidates: Any) -> Any:
     """The share of candidates scoring lower, plus half the share scoring the same. NaN with none."""
     with np.errstate(invalid="ignore"):
         return (below + tied / 2) / candidates
+
+
+def shares_among(ascending: Vector, scores: Vector) -> Vector:
+    """The rank share of each score among sorted candidate scores."""
+    return np.asarray(rank_share(*below_and_tied(ascending, scores), len(ascending)))
 
 
 def counts(ranks: Any, scope: Scope = "global") -> tuple[Indices, Indices, Indices]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdabench.analysis.grouping import split_of
+from mdabench.analysis.grouping import split_key
 from mdabench.analysis.labels import effective_params, settings_text, without_unset
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.marks import SEPARATOR, marks_text
@@ -28,13 +28,12 @@ OWN_COLUMNS = (*_FIRST, *_SECOND, *_DIFFERENCES, *_LAST)
 def frame(board: Leaderboard) -> pd.DataFrame:
     """One line for each run."""
     lines: dict[Run, dict[str, Any]] = {}
-    yardsticks = [run for run in board.runs if run.manifest.yardstick]
+    yardsticks = [run for run in board.runs if not run.manifest.is_method]
     for number, group in enumerate(board.groups_by_seed, 1):
         for row in group.rows:
             # Several commands, or format 1, may have fitted the yardstick on one split. All are alike.
-            copies = [
-                run for run in yardsticks if row.is_yardstick and split_of(run) == split_of(row.runs[0])
-            ]
+            same = (split_key(row.runs[0]), row.manifest.predictor, row.manifest.is_method)
+            copies = [run for run in yardsticks if (split_key(run), run.manifest.predictor, False) == same]
             for run in copies or row.runs:
                 lines.setdefault(run, _line(replace(row, runs=[run]), group) | {"group": number})
     return _table(list(lines.values()), board)
@@ -88,7 +87,7 @@ def _counts(row: Row) -> dict[str, Any]:
 def _description(row: Row, group: Group) -> dict[str, Any]:
     m, seeds = row.manifest, group.seeds
     # The yardstick uses no similarity. It is listed under the preset of the methods that it stands beside.
-    presets = [own.manifest.similarity for own in group.rows if own.manifest.is_method]
+    presets = [own.manifest.similarity for own in group.rows if own.manifest.has_preset]
     return {
         **{
             name: getattr(m, name) for name in ("dataset", "protocol", "predictor", "inputs", "leaky", "tune")

@@ -20,30 +20,35 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
     return list(groups.values())
 
 
-def split_of(run: Run) -> Hashable:
+def split_key(run: Run) -> Hashable:
     m = run.manifest
     return m.format_version, m.dataset_fingerprint, m.protocol, m.split_fingerprint
 
 
 def comparable(runs: Sequence[Run], *, pool_seeds: bool) -> Iterator[list[Line]]:
-    """The lines of each group: the yardstick's and then the methods', the leaky methods in a group apart.
+    """The lines of each group: the yardsticks' and then the methods', the leaky methods in a group apart.
 
     Seeds are pooled where the same methods ran, so that all means of a group are over the same splits.
     """
-    yardsticks = {split_of(run): run for run in reversed(runs) if run.manifest.yardstick}
-    methods = [run for run in runs if not run.manifest.yardstick]
-    alone = [run for split, run in reversed(yardsticks.items()) if split not in set(map(split_of, methods))]
-    trials = list(map(_by_method, grouped(methods + alone, lambda run: (split_of(run), run.manifest.seed))))
+    methods = [run for run in runs if run.manifest.is_method]
+    yardsticks = {split_key(run): run for run in reversed(runs) if run.manifest.yardstick}
+    second_yardsticks = {split_key(run): run for run in reversed(runs) if run.manifest.dated_yardstick}
+    alone = [run for split, run in reversed(yardsticks.items()) if split not in set(map(split_key, methods))]
+    trials = list(map(_by_method, grouped(methods + alone, lambda run: (split_key(run), run.manifest.seed))))
     for repeats in grouped(trials, _design_of if pool_seeds else id):
         seeds = [next(iter(trial.values())).manifest.seed for trial in repeats]
         # One seed with two splits means that the protocol or its file has changed: those are no repeats.
         for pooled in [repeats] if len(set(seeds)) == len(seeds) else [[trial] for trial in repeats]:
             lines = [[trial[method] for trial in pooled] for method in pooled[0]]
-            splits = [split_of(run) for run in lines[0]]
-            yardstick = [[yardsticks[split] for split in splits]] if set(splits) <= yardsticks.keys() else []
-            lines = [line for line in lines if not line[0].manifest.yardstick]
+            splits = [split_key(run) for run in lines[0]]
+            heads = [
+                [by_split[split] for split in splits]
+                for by_split in (yardsticks, second_yardsticks)
+                if set(splits) <= by_split.keys()
+            ]
+            lines = [line for line in lines if line[0].manifest.is_method]
             for members in grouped(lines, lambda line: any(run.manifest.leaky for run in line)) or [[]]:
-                yield yardstick + members
+                yield heads + members
 
 
 def _by_method(runs: Sequence[Run]) -> dict[Hashable, Run]:

@@ -23,7 +23,7 @@ def effective_params(manifest: Manifest) -> dict[str, Any]:
 
 def settings(manifest: Manifest) -> dict[str, Any]:
     """All that can differ between two runs of one predictor on one split, the seed aside."""
-    if not manifest.is_method:
+    if manifest.yardstick:
         return {}
     return {
         "similarity": manifest.similarity,

@@ -109,7 +109,8 @@ def _rank(rows: Sequence[Row], metric: Measure) -> list[Row]:
     for row in ranked:
         row.rank = values.index(row.result.value) + 1  # equal figures share a rank
     for sweep in grouped(ranked, lambda row: (row.manifest.predictor, row.manifest.tune)):
-        if sweep[0].rank != sweep[-1].rank:  # among equal results there is nothing to pick
+        # Among equal results there is nothing to pick, and a yardstick was not picked.
+        if sweep[0].rank != sweep[-1].rank and sweep[0].manifest.is_method:
             sweep[0].marks.add(Mark.BEST)
     return ranked
 

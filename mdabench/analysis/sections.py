@@ -112,7 +112,7 @@ class Section:
     @property
     def seeds(self) -> list[int]:
         """Those of the methods. The yardstick's one run of a split serves every seed."""
-        methods = [row for row in self.rows if not row.is_yardstick] or self.rows
+        methods = [row for row in self.rows if row.manifest.is_method] or self.rows
         return sorted({run.manifest.seed for row in methods for run in row.runs})
 
     def shown_in(self, *places: Place) -> list[Measure]:
@@ -188,6 +188,12 @@ class Series(Section):
         """The best lines, the yardstick's always among them."""
         methods = [line for line in self.lines if not line[0].is_yardstick][: limit - 1]
         return [line for line in self.lines if line in methods or line[0].is_yardstick]
+
+
+def results_by_label(groups: Sequence[Group]) -> pd.DataFrame:
+    """A column for each group, a row for each label that all of them rank. Higher is better."""
+    results = [{row.label: group.metric.sign * row.result.value for row in group.ranked} for group in groups]
+    return pd.DataFrame(results).T.dropna()
 
 
 def _on_shared_splits(parts: Sequence[Group]) -> list[Row]:

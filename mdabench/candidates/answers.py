@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from mdabench.analysis.marks import Mark, marks_of_manifest
 from mdabench.candidates import notes
@@ -13,12 +14,13 @@ from mdabench.candidates.fits import Fit, Fits
 from mdabench.candidates.lists import Prediction, Ranking, Shortlist, candidate_table, hit_counts
 from mdabench.candidates.queries import Query
 from mdabench.candidates.reasons import Reasons
-from mdabench.candidates.track_record import Past, is_dated, past_of
+from mdabench.candidates.track_record import Past, past_of
 from mdabench.core.arrays import Mask
 from mdabench.core.errors import InputError, PluginError
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.data import known_with_twins
+from mdabench.dates import dated_reports
 from mdabench.run.record import Manifest, manifest_of
 
 ERASED = "erased pairs"
@@ -36,7 +38,8 @@ def answer(
     shortlists: dict[Query, Shortlist] = {}
     manifests = []
     # This fit comes first, so that nothing which a plugin keeps in memory can hold the later pairs.
-    past = _past(spec, fits) if shared and is_dated(spec.dataset) else None
+    reports = dated_reports(spec.dataset)
+    past = _past(spec, reports, fits) if shared and reports is not None else None
     for group in groups:
         sources, _ = matched[group[0].dataset]
         found, manifest = _from_one_fit(replace(spec, dataset=group[0].dataset), group, fits, sources, top)
@@ -95,10 +98,10 @@ def _shortlist(
     )
 
 
-def _past(spec: RunSpec, fits: Fits) -> Past | str:
+def _past(spec: RunSpec, reports: pd.DataFrame, fits: Fits) -> Past | str:
     """Or why there is none. A method that cannot be fitted on the earlier pairs still has its lists."""
     try:
-        return past_of(spec, fits)
+        return past_of(spec, reports, fits)
     except (InputError, PluginError) as error:
         return str(error)
 

@@ -12,24 +12,24 @@ import numpy as np
 
 from mdabench.core.arrays import SIDES, Matrix, Scores, Side, digest
 from mdabench.core.dataset import Dataset
-from mdabench.core.errors import InputError, PluginError, plugin_code
+from mdabench.core.errors import InputError, PluginError
 from mdabench.core.places import checksum
 from mdabench.core.plugins import Fold
 from mdabench.core.registry import Registry
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
 from mdabench.core.watch import watching
+from mdabench.folds import training_of
 from mdabench.run.dependencies import Dependencies, Inspector, Observed
 from mdabench.run.fit import checked_scores, one_thread
 from mdabench.run.formats import manifest_from
 from mdabench.run.inputs import with_inputs
-from mdabench.run.plan import holds_pairs_of_dataset, key_of
+from mdabench.run.plan import key_of, was_tuned_on
 from mdabench.run.preflight import preflight
 from mdabench.run.progress import tell
 from mdabench.run.ranking import Ranker, as_mask
 from mdabench.run.record import Manifest, manifest_of, now
 from mdabench.run.reuse import still_holding
-from mdabench.run.split import training_of
 from mdabench.run.store import Store
 from mdabench.run.tuning import Setting, choice_record, choose, settings_of
 
@@ -80,7 +80,7 @@ class Fits:
         return checked_scores(self.registry.yardstick(), self._training(spec, hidden))
 
     def _training(self, spec: RunSpec, hidden: Fold) -> Training:
-        full = self._full(spec.dataset, spec.preset, spec.seed).afresh(spec.seed)
+        full = replace(self._full(spec.dataset, spec.preset, spec.seed).afresh(spec.seed), is_forecast=True)
         return training_of(full, hidden) if len(hidden.rows) else full
 
     def _planned(self, spec: RunSpec, hidden: Fold, settings: Sequence[Setting]) -> Manifest:
@@ -111,7 +111,7 @@ class Fits:
         attributes, used = train.usage.names()
         dependencies = self.inspector.dependencies(spec, used, Observed.after(reads))
         # Evidence may be older than the dataset, so an input computed from its pairs is leaky here too.
-        manifest = with_inputs(manifest, spec, attributes, used, True, dependencies)
+        manifest = with_inputs(manifest, spec, attributes, used, False, dependencies)
         warnings = dict.fromkeys([*train.warnings, *dependencies.warnings], 1)
         manifest = replace(manifest, tuned=tuned, warnings=warnings, finished=now())
         if manifest.is_dated:
@@ -126,10 +126,8 @@ class Fits:
 
     def _was_tuned_on(self, spec: RunSpec, hidden: Fold) -> bool:
         """Whether the predictor's defaults were chosen on data that hold the hidden pairs."""
-        with plugin_code(f"{spec.label} could not be planned; check its tuned_on. "):
-            names = list(spec.predictor.tuned_on)
         cells = as_mask((hidden.rows, hidden.columns), spec.dataset.shape)
-        return any(holds_pairs_of_dataset(name, spec.dataset, cells, self.registry) for name in names)
+        return was_tuned_on(spec.predictor, spec.dataset, cells, hidden.cut, self.registry)
 
     def _saved(self, fit: Fit, dependencies: Dependencies) -> Fit:
         read = dependencies.similarities, dependencies.files, dependencies.libraries
@@ -184,9 +182,7 @@ def _scores(
         if not isinstance(spec.tuning, Nested):
             return checked_scores(spec.predictor, train), []
         ranker = Ranker.of(spec.dataset, spec.protocol.cold_side)
-        best, scores = choose(
-            spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds, by_date=True
-        )
+        best, scores = choose(spec.predictor, settings, train, ranker, spec.metric, spec.tuning.inner_folds)
         predictor = replace(spec.predictor, **settings[best])
         return checked_scores(predictor, train), [choice_record(settings, best, scores)]
     except PluginError as error:

@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from mdabench.analysis.marks import Mark, in_order, marks_of_manifest
 from mdabench.candidates.fits import Fits
 from mdabench.candidates.hits import Hits
 from mdabench.candidates.queries import Query
 from mdabench.core.arrays import SIDES, Mask, Scores
-from mdabench.core.dataset import Dataset
 from mdabench.core.errors import MissingInformation
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.data import known_with_twins, twin_groups
 from mdabench.data.matching import spread_over
-from mdabench.dates import dated_folds
-from mdabench.run.ranking import as_mask, erased
+from mdabench.dates import is_by_pubmed_id
+from mdabench.folds import dated_folds, hidden_cells
+from mdabench.run.ranking import as_mask
 from mdabench.run.record import Manifest
 
 TOP = 20
@@ -64,28 +66,20 @@ class Past:
         return TrackRecord(self.cut, self.description, hits, marks_of_manifest(self.manifest) - marks_of_list)
 
 
-def is_dated(dataset: Dataset) -> bool:
-    reports = dataset.all_attributes.get("reports")
-    return reports is not None and reports.axis == "pair" and "time" in reports.values
-
-
-def past_of(spec: RunSpec, fits: Fits) -> Past:
-    """For a dated dataset."""
+def past_of(spec: RunSpec, reports: pd.DataFrame, fits: Fits) -> Past:
     dataset = spec.dataset
-    reports = dataset.all_attributes["reports"].visible(dataset.associations).values
     folds = dated_folds(dataset.associations, reports, 1, LAST_SHARE)
     if not folds or (cut := folds[0].cut) is None:
         raise MissingInformation("it takes pairs of at least two dates.")
     # A pair with no date is hidden too, but is neither a hit nor a miss.
-    hidden = Fold(*erased(folds[0]), cut=cut)
+    hidden = Fold(*hidden_cells(folds[0]), cut=cut)
     fit = fits.fit(spec, hidden)
     later = as_mask((folds[0].rows, folds[0].columns), dataset.shape)
     earlier = (dataset.associations > 0) & ~as_mask((hidden.rows, hidden.columns), dataset.shape)
 
     twins = [twin_groups(dataset, side) for side in SIDES]
     reported = spread_over(later, *twins) & ~spread_over(earlier, *twins)
-    is_by_pmid = "pmid" in reports and bool((reports["pmid"] == reports["time"]).any())
-    limit = f"PubMed id {cut:.0f}" if is_by_pmid else f"{cut:.10g}"
+    limit = f"PubMed id {cut:.0f}" if is_by_pubmed_id(reports) else f"{cut:.10g}"
     description = f"the first {earlier.sum() / dataset.pairs:.0%} of the pairs (up to {limit})"
     candidates = reported | ~known_with_twins(dataset)
     return Past(

@@ -4,6 +4,7 @@ from unittest import SkipTest
 
 import numpy as np
 
+from mdabench.algebra import warm_cells
 from mdabench.checks.leaks import Inconclusive
 from mdabench.checks.trial import Trial
 from mdabench.core.arrays import Mask, Matrix, Scores
@@ -16,7 +17,7 @@ def more_than_additive(trial: Trial) -> str:
     train = trial.training(trial.folds[0])
     (scores,) = trial.run(train)
     known = train.associations
-    candidates = np.outer(known.any(axis=1), known.any(axis=0)) & (known == 0)
+    candidates = warm_cells(known) & (known == 0)
     if candidates.sum() <= candidates.any(axis=0).sum() + candidates.any(axis=1).sum():
         raise SkipTest("this dataset has too few candidates: any scores of theirs could be additive")
     share = interaction_share(scores, candidates)

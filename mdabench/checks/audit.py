@@ -112,9 +112,7 @@ def _of_predictor(spec: RunSpec, process: NewProcess, split: Split) -> Audit:
     attributes, similarities = trial.full.usage.names()
     # Each fit was watched, and what it read is remembered under the plugin's code.
     dependencies = Inspector().dependencies(spec, similarities, Observed())
-    run = with_inputs(
-        manifest_of(spec), spec, attributes, similarities, split.tests_known_pairs, dependencies
-    )
+    run = with_inputs(manifest_of(spec), spec, attributes, similarities, split.is_later, dependencies)
     if run.inputs != "clean":
         read = ", ".join(f"{name} ({origin})" for name, origin in run.read.items() if origin != "independent")
         findings.append(

@@ -7,10 +7,12 @@ import numpy as np
 
 from mdabench.checks.trial import Trial
 from mdabench.core.arrays import Side, mean
+from mdabench.core.caching import Cached
 from mdabench.core.plugins import Scope
-from mdabench.core.training import Cached, Training
+from mdabench.core.training import Training
+from mdabench.folds import training_of
 from mdabench.ranks import shares
-from mdabench.run.split import Split, training_of
+from mdabench.run.split import Split
 
 MOST_FOLDS = 50
 

@@ -8,7 +8,7 @@ from mdabench.checks.fresh import NewProcess
 from mdabench.checks.shuffle import recovery
 from mdabench.checks.trial import Trial, agree
 from mdabench.core.errors import InputError, PluginError
-from mdabench.run.ranking import shares_among
+from mdabench.ranks import shares_among
 
 Z_LIMIT = 4.5
 FEWEST_PAIRS = 100

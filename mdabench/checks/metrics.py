@@ -9,8 +9,8 @@ from mdabench.core.arrays import mean
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import PluginError, plugin_code
 from mdabench.core.plugins import Metric
+from mdabench.folds import dealt_folds
 from mdabench.run.ranking import Ranker, ranks_table
-from mdabench.run.split import dealt_folds
 
 
 def gives_a_number(metric: Metric, dataset: Dataset) -> None:

@@ -6,10 +6,11 @@ from unittest import SkipTest
 import numpy as np
 
 from mdabench.checks.trial import Trial
-from mdabench.core.errors import PluginError, plugin_code, unknown_name
+from mdabench.core.errors import PluginError, plugin_code
 from mdabench.core.plugins import Fold, Predictor
-from mdabench.run.ranking import shares_among
+from mdabench.ranks import shares_among
 from mdabench.run.shortcut import check_shortcut, open_shortcut
+from mdabench.run.tuning import check_search_space
 
 AUC_TOLERANCE = 0.01
 RENUMBERINGS = 8
@@ -48,9 +49,8 @@ def search_space_in_range(trial: Trial) -> None:
     assert isinstance(predictor, Predictor)
     if not predictor.search_space:
         raise SkipTest("it has no search space")
+    check_search_space(predictor)
     for name, values in predictor.search_space.items():
-        if name not in predictor.parameters():
-            raise unknown_name("parameter in the search space:", name, predictor.parameters())
         with plugin_code():
             for value in values:
                 replace(predictor, **{name: value})

@@ -6,7 +6,8 @@ from mdabench.core.arrays import SIDES
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import PluginError, unknown_name
 from mdabench.core.plugins import Protocol
-from mdabench.run.ranking import as_mask, erased
+from mdabench.folds import hidden_cells
+from mdabench.run.ranking import as_mask
 from mdabench.run.split import split_of
 
 
@@ -26,7 +27,7 @@ def cold_side_is_hidden(protocol: Protocol, dataset: Dataset) -> None:
         raise SkipTest("it has no cold side")
     axis, split = SIDES.index(protocol.cold_side), split_of(protocol, dataset, seed=0)
     for number, fold in enumerate(split.folds, 1):
-        training = split.ranker.known & ~as_mask(erased(fold), dataset.shape)
+        training = split.ranker.known & ~as_mask(hidden_cells(fold), dataset.shape)
         if training.take((fold.rows, fold.columns)[axis], axis).any():
             raise PluginError(f"in fold {number}, a tested {protocol.cold_side} keeps a training pair.")
 

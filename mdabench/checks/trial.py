@@ -12,8 +12,8 @@ from mdabench.core.dataset import Dataset
 from mdabench.core.plugins import Fold, Predictor
 from mdabench.core.side_information import SideInformation
 from mdabench.core.training import Preset, Similarity, Training
+from mdabench.folds import dealt_folds
 from mdabench.run.fit import checked_scores, one_thread
-from mdabench.run.split import dealt_folds
 
 Output = list[Matrix]
 """A predictor's scores, or a similarity's matrix for each of its sides."""

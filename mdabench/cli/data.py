@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from mdabench.cli.common import add_request, request_of
 from mdabench.core.arrays import SIDES
 from mdabench.data.summary import summary, twins, unmatched
+from mdabench.data.words import printable
 
 _SHOWN = 8
 
@@ -23,9 +24,9 @@ def run(args: argparse.Namespace) -> int:
 
     dataset = Configuration(request_of(args), "data").only_spec().dataset
     if args.names:
-        print("\n".join(map(_printable, dataset.names(args.names))))
+        print("\n".join(map(printable, dataset.names(args.names))))
         return 0
-    print(_printable(dataset.name) + (" (simulated)" if dataset.simulated else ""))
+    print(printable(dataset.name) + (" (simulated)" if dataset.simulated else ""))
     if dataset.citation:
         print(dataset.citation)
     _print(summary(dataset), None)
@@ -39,11 +40,6 @@ def _print(sections: Mapping[str, Sequence[str]], most: int | None) -> None:
             continue
         print(f"\n{heading}")
         for line in lines[:most]:
-            print(f"  {_printable(line)}")
+            print(f"  {printable(line)}")
         if most is not None and len(lines) > most:
             print(f"  ... and {len(lines) - most:,} more; --all shows them")
-
-
-def _printable(text: str) -> str:
-    """Names come from users' files: a control character in one must not reach the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

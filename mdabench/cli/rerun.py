@@ -17,13 +17,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from mdabench.data.words import printable
     from mdabench.rerun import Rerun
     from mdabench.run.runner import Execution
 
     how = Execution(jobs=args.jobs, scheduler=args.scheduler, fold_timeout=args.fold_timeout)
     rerun = Rerun.of(args.folder, args.command)
-    for line in rerun.announcement():  # the sender's text must not steer the terminal
-        print("".join(own if own.isprintable() else "?" for own in line), flush=True)
+    for line in rerun.announcement():
+        print(printable(line), flush=True)
     if args.dry_run:
         return 0
     if not args.yes and sys.stdin.isatty() and input("Run it? [y/N] ").strip().lower() not in ("y", "yes"):

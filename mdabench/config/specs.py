@@ -137,6 +137,8 @@ class Configuration:
         dataset, preset = self._built[dataset, id(protocol)][0], choices["similarity"]
         if not combination.preset_is_named:
             preset = self._default_preset(preset, dataset, protocol.cold_side)
+        for name in protocol.shown_metrics:
+            self._metric(name)  # refuses a name that no metric has
         metric = protocol.rank_by or DEFAULTS["rank_by"]["cold_start" if protocol.cold_side else "usual"]
         return RunSpec(
             loader=loader,

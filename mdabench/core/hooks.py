@@ -2,7 +2,6 @@
 
 # mypy: disable-error-code="empty-body"
 
-import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,9 +9,6 @@ import pluggy
 
 from mdabench.core.arrays import Side
 from mdabench.core.dataset import Dataset, PairList
-
-STARTED = time.time()
-"""No plugin can have been imported before this."""
 
 hookspec = pluggy.HookspecMarker("mdabench")
 hookimpl = pluggy.HookimplMarker("mdabench")

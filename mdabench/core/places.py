@@ -5,6 +5,7 @@ import os
 import re
 import sysconfig
 import time
+import uuid
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -87,3 +88,18 @@ def files_in(path: str | Path) -> list[str]:
     if not path.is_dir():
         return [str(path)]
     return sorted(str(file) for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A reader sees the old file or the whole new one, even after a crash or a full disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Not tempfile, whose files ignore the umask: a lab could not share them.
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -46,6 +46,8 @@ class Predictor(Option):
     """Parameter -> the values that `tune=nested` may try."""
     tuned_on: ClassVar[Sequence[str]] = ()
     """Datasets on which the defaults were chosen. Results on data that hold their pairs are marked."""
+    tuned_until: ClassVar[Mapping[str, float]] = {}
+    """Dated dataset -> the time up to which its pairs served for that. Tests of those pairs are marked."""
     reconstruction: ClassVar[str] = ""
     """What could not be confirmed from the paper, if anything. Results are then marked."""
     stand_in: ClassVar[bool] = False
@@ -116,7 +118,9 @@ class Fold:
     candidates: Cells | None = None
     """What the test pairs are ranked against. By default, every cell that is neither known nor tested."""
     cut: float | None = None
-    """Rows about pairs are hidden if their `time` is later than this, or if they have none."""
+    """Hides the rows about pairs whose `time` is later or missing, and the pairs with no earlier report."""
+    is_later: bool = False
+    """True if the test pairs were found after all that the dataset holds, as in a later release."""
     label: str = ""
     """If the folds have labels, such as their periods, the report shows each fold's results."""
     notes: Sequence[str] = ()

@@ -14,6 +14,7 @@ import numpy as np
 
 from mdabench.core.arrays import SIDES, Indices, Matrix, Side, Vector, digest, frozen
 from mdabench.core.attribute import Attribute, Deferred
+from mdabench.core.caching import Cached, Usage, leaves, lock
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, MissingInformation, PluginError, plugin_code, unknown_name
 from mdabench.core.parameters import Option
@@ -64,41 +65,6 @@ class Preset:
         return self.mirna if side == "mirna" else self.disease
 
 
-@dataclass
-class Usage:
-    """What a plugin read and said."""
-
-    attributes: set[str] = field(default_factory=set)
-    similarities: set[tuple[str, Side]] = field(default_factory=set)
-    warnings: set[str] = field(default_factory=set)
-    is_random: bool = False
-    logged: list[tuple[str, int, float]] = field(default_factory=list)
-    """(name, step, value), from `Training.log`."""
-
-    def add(self, other: Usage) -> None:
-        self.attributes |= other.attributes
-        self.similarities |= other.similarities
-        self.warnings |= other.warnings
-        self.is_random |= other.is_random
-
-    def names(self) -> tuple[list[str], list[str]]:
-        """The attributes, and the similarities as "NAME SIDE"."""
-        return sorted(self.attributes), sorted(f"{name} {side}" for name, side in self.similarities)
-
-
-@dataclass(eq=False)
-class Cached:
-    """A similarity matrix, what computing it read, and what has been derived from it."""
-
-    matrix: Matrix
-    usage: Usage
-    seed: int
-    derived: dict[Hashable, Any] = field(default_factory=dict)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, matrix=frozen(state["matrix"]), derived={})
-
-
 @dataclass(eq=False)
 class Shared:
     """All that the folds share. It holds no pairs, so nothing cached in it can leak one."""
@@ -122,7 +88,7 @@ class Shared:
         return {
             (key, place): zlib.crc32(np.ascontiguousarray(leaf).data)
             for key, value in values.items()
-            for place, leaf in enumerate(_leaves(value))
+            for place, leaf in enumerate(leaves(value))
             if isinstance(leaf, np.ndarray)
         }
 
@@ -135,6 +101,8 @@ class Training:
     _associations: Matrix | None
     _about_pairs: Mapping[str, Attribute]
     seed: int = 0
+    is_forecast: bool = False
+    """True if the pairs sought will be reported after the training pairs; false if they are a random part."""
     usage: Usage = field(default_factory=Usage)
     _cache: dict[tuple[str, Side], Cached] = field(default_factory=dict)
 
@@ -155,7 +123,13 @@ class Training:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # As a mask, the pairs take an eighth of the bytes.
-        return type(self), (self._shared, self.associations > 0, self._about_pairs, self.seed)
+        return type(self), (
+            self._shared,
+            self.associations > 0,
+            self._about_pairs,
+            self.seed,
+            self.is_forecast,
+        )
 
     def __post_init__(self) -> None:
         if self._associations is not None:
@@ -223,7 +197,8 @@ class Training:
         associations = self.associations.copy()
         associations[rows, columns] = 0
         about_pairs = {name: own.visible(associations, cut) for name, own in self._about_pairs.items()}
-        return replace(self, _associations=associations, _about_pairs=about_pairs, _cache={})
+        hidden = replace(self, _associations=associations, _about_pairs=about_pairs, _cache={})
+        return hidden if cut is None else replace(hidden, is_forecast=True)
 
     def afresh(self, seed: int) -> Training:
         """The same pairs for another run, with nothing read yet."""
@@ -291,7 +266,7 @@ class Training:
             results[function, args] = function(matrix, *args)
         result = results[function, args]
         # What cannot be locked, such as a list, is copied: a fold could write its pairs into it.
-        is_safe = _lock(result) or self._plugin(name, side).uses_associations
+        is_safe = lock(result) or self._plugin(name, side).uses_associations
         return cast(T, result if is_safe else copy.deepcopy(result))
 
     def similarity_rows(self, side: Side) -> RowShortcut | None:
@@ -327,16 +302,3 @@ class Training:
         if side not in similarities[name].sides:
             raise InputError(f"Similarity '{name}' is not defined for the {side} side.")
         return similarities[name]
-
-
-def _leaves(value: object) -> list[Any]:
-    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, tuple) else [value]
-
-
-def _lock(value: object) -> bool:
-    """Make its arrays read-only, and say whether that leaves nothing in it to write to."""
-    leaves = _leaves(value)
-    for leaf in leaves:
-        if isinstance(leaf, np.ndarray):
-            leaf.setflags(write=False)
-    return all(isinstance(leaf, np.ndarray | np.number | int | float | str | None) for leaf in leaves)

@@ -189,7 +189,7 @@ def _is_imported_by_a_plugin() -> bool:
     return (importer := next(frames, None)) is not None and _is_plugins(importer)
 
 
-def _started(program: object = "", *_: object) -> None:
+def _started(*_: object) -> None:
     # A library's own helper programs, such as one that counts cores, bring in no data.
     caller = next((frame for frame in _stack() if owner(frame.f_code.co_filename) != "system"), None)
     if caller and _is_plugins(caller) and _is_asked_for():

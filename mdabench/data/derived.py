@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mdabench.core.arrays import digest
-from mdabench.core.places import checksum, checksum_of, files_in
+from mdabench.core.places import checksum, checksum_of, files_in, write_atomically
 from mdabench.core.watch import unwatched
-from mdabench.data.download import user_cache_folder, write_whole
+from mdabench.data.download import user_cache_folder
 
 
 def source_fingerprint(module_file: str) -> str:
@@ -38,7 +38,7 @@ def derived_table(name: str, version: str, derive: Callable[[], Any]) -> Any:
     table = derive()
     content = json.dumps(table).encode()
     with unwatched(), suppress(OSError):  # where it cannot be kept, each command derives it
-        write_whole(path, _header(key, content) + b"\n" + content)
+        write_atomically(path, _header(key, content) + b"\n" + content)
     return table
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import time
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -11,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mdabench.core.errors import InputError
-from mdabench.core.places import checksum
+from mdabench.core.places import checksum, write_atomically
 
 GITHUB = "https://raw.githubusercontent.com"
 PAUSES = (0.5, 1, 2, 4)
@@ -109,21 +108,9 @@ def _seconds(retry_after: str) -> float:
 
 def _save(content: bytes, cache: Path, file: RemoteFile) -> None:
     try:
-        write_whole(cache / file.path, content)
+        write_atomically(cache / file.path, content)
     except OSError as error:
         raise _DownloadError(f"the cache {cache} cannot be written to ({error.strerror})") from error
-
-
-def write_whole(target: Path, content: bytes) -> None:
-    """No other command sees a part of it."""
-    # Not tempfile, whose files ignore the umask: a lab could not share them.
-    partial = target.with_name(f".{uuid.uuid4().hex}.part")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        partial.write_bytes(content)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _instructions(missing: Sequence[RemoteFile], cache: Path, cause: str) -> str:

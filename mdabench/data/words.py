@@ -21,3 +21,8 @@ def reworded(text: str, sides: Sequence[str]) -> str:
     """Our own text about miRNAs and diseases, in the words that a dataset has for its two sides."""
     words = dict(zip(("miRNA", "disease"), sides, strict=True))
     return re.sub(r"\b(miRNA|disease)(?=s?\b)", lambda found: words[found[0]], text)
+
+
+def printable(text: str) -> str:
+    """With a space for each control character: text from a user's file must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

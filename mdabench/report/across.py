@@ -9,7 +9,7 @@ import pandas as pd
 from mdabench.analysis.grouping import grouped
 from mdabench.analysis.labels import settings_text
 from mdabench.analysis.measure import Measure
-from mdabench.analysis.sections import Group, Row, Series
+from mdabench.analysis.sections import Group, Row, Series, results_by_label
 from mdabench.report.table import Table, Value, values
 from mdabench.report.tables import column_of, leading_metrics
 from mdabench.report.wording import mark_key, name_of, protocol_text, shared_settings, spread_key, tagged
@@ -59,8 +59,7 @@ def _table(groups: list[Group], name: str) -> Table:
 
 def _mean_ranks(groups: list[Group]) -> "pd.Series[float]":
     """Methods that tie on a dataset share the mean of their places."""
-    results = [{row.label: group.metric.sign * row.result.value for row in group.ranked} for group in groups]
-    return pd.DataFrame(results).T.dropna().rank(ascending=False).mean(axis=1)
+    return results_by_label(groups).rank(ascending=False).mean(axis=1)
 
 
 def _column(metric: Measure, rows: list[Row], labels: list[str]) -> list[Value]:

@@ -1,15 +1,7 @@
 """CSV that is safe to open in a spreadsheet."""
 
-from pathlib import Path
-
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-
-from mdabench.run.store import write_atomically
-
-
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    write_atomically(path, csv_bytes(frame))
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from mdabench.analysis.labels import settings_text
 from mdabench.analysis.measure import Measure
-from mdabench.analysis.sections import Group, Row, Series
+from mdabench.analysis.sections import Group, Row, Series, results_by_label
 from mdabench.data.words import counted
 from mdabench.report.table import Table, Value, values
 from mdabench.report.tables import caption_of, column_of, leading_metrics, of_columns
-from mdabench.report.wording import mark_key, name_of, number, protocol_text, tagged
+from mdabench.report.wording import mark_key, name_of, number, protocol_text, shared_settings, tagged
 
 
 def folds_table(group: Group) -> Table:
@@ -64,7 +64,7 @@ def agreement_tables(sections: Sequence[Group | Series]) -> list[Table]:
         if dated.manifest.is_dated
         and not other.manifest.is_dated
         and _data_of(dated) == _data_of(other)
-        and len(_results(dated, other)) > 2
+        and len(results_by_label([dated, other])) > 2
     ]
     return [_agreement(*pair, "agreement" + (f"_{n}" if n > 1 else "")) for n, pair in enumerate(found, 1)]
 
@@ -78,26 +78,25 @@ def _data_of(group: Group) -> tuple[str, bool]:
     return group.manifest.dataset_fingerprint, group.leaky
 
 
-def _results(dated: Group, other: Group) -> pd.DataFrame:
-    """Label -> the result under each, of the methods that both ranked. Higher is better."""
-    both = [{row.label: own.metric.sign * row.result.value for row in own.ranked} for own in (dated, other)]
-    return pd.DataFrame(both).T.dropna()
-
-
 def _agreement(dated: Group, other: Group, name: str) -> Table:
-    results = _results(dated, other)
+    results = results_by_label([dated, other])
     ranks = results.rank(ascending=False, method="min").astype(int)
     rows = [row for row in dated.ranked if row.label in results.index]
     by_label = {row.label: row for row in other.ranked}
-    columns: list[list[Any]] = [["predictor", *map(tagged, rows)]]
-    for place, (group, own) in enumerate([(dated, rows), (other, [by_label[row.label] for row in rows])]):
+    counterparts = [by_label[row.label] for row in rows]
+    columns: list[list[Any]] = [["predictor", *map(tagged, rows, counterparts)]]
+    for place, (group, own) in enumerate([(dated, rows), (other, counterparts)]):
         test = protocol_text(group)
         columns.append([f"{test} {name_of(group.metric, group)}", *column_of(group.metric, own)])
         columns.append([f"{test} rank", *ranks[place][[row.label for row in rows]].tolist()])
     tau = results[0].corr(results[1], method="kendall")
+    data = dated.manifest.dataset + (" (simulated data)" if dated.manifest.simulated else "")
+    first, second = (
+        f"{protocol_text(own)} ({settings_text(shared_settings(own))})" for own in (dated, other)
+    )
     caption = (
-        f"On {dated.manifest.dataset}, the order of {counted(len(rows), 'method')} under "
-        f"{protocol_text(dated)} and under {protocol_text(other)} has Kendall's tau {number(tau, '.2f')}. "
-        f"It is 1 for the same order, 0 for unrelated orders and -1 for the reverse. {mark_key(rows)}"
+        f"On {data}, the order of {counted(len(rows), 'predictor')} under {first} and under {second} has "
+        f"Kendall's tau {number(tau, '.2f')}. It is 1 for the same order, 0 for unrelated orders and -1 for "
+        f"the reverse. {mark_key([*rows, *counterparts])}"
     )
     return of_columns(name, caption.strip(), columns, as_csv=True)

@@ -30,7 +30,8 @@ def methods_text(board: Leaderboard) -> tuple[list[str], list[str]]:
     methods = [m for m in manifests if m.is_method]
     data = [_dataset(same[0], cite) for same in grouped(manifests, lambda m: m.dataset_fingerprint)]
     data += [_protocol(same) for same in grouped(manifests, lambda m: m.protocol)]
-    presets = grouped(methods, lambda m: (m.similarity, m.mirna_similarity, m.disease_similarity))
+    offered = [m for m in methods if m.has_preset]
+    presets = grouped(offered, lambda m: (m.similarity, m.mirna_similarity, m.disease_similarity))
     data += [_preset(same, cite) for same in presets]
     predictors = [_predictor(same, cite) for same in grouped(manifests, lambda m: m.predictor)]
     return [" ".join(data), _inputs(methods), " ".join(predictors), _evaluation(board, cite)], references

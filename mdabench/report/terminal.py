@@ -12,7 +12,7 @@ from mdabench.analysis.labels import value_text
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.sections import Group, Row, Series
 from mdabench.analysis.statistics import Estimate
-from mdabench.data.words import counted
+from mdabench.data.words import counted, printable
 from mdabench.report import wording
 from mdabench.report.across import dataset_tables
 from mdabench.report.dated import agreement_tables, agreement_text, quoted_table
@@ -164,4 +164,4 @@ def _table() -> Table:
 
 def plain_text(words: str, style: str = "") -> Text:
     """A name from a file is neither markup nor an escape sequence."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in words), style)
+    return Text(printable(words), style)

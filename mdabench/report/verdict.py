@@ -95,9 +95,16 @@ def _of_group(group: Group, methods: list[Row]) -> Verdict:
     best, metric = methods[0], name_of(group.metric, group)
     gain, evidence = best.vs_yardstick, f"{best.label} has {_level(best, group)}"
     evidence += "." if pd.isna(gain.value) else f" and is {_tested(gain, group.metric, YARDSTICK)}."
+    not_beaten = (
+        row for row in group.ranked if group.metric.sign * (row.result.value - best.result.value) >= 0
+    )
+    second = next((row for row in not_beaten if row.manifest.dated_yardstick), None)
     if group.metric.sign * gain.value <= 0:
         headline = f"No method beats {INTRODUCED} in {metric}."
         detail = f"The best method, {best.label}, is {_plain(gain, group.metric)}."
+    elif second:
+        headline = f"No method beats {second.label}, the second yardstick, in {metric}."
+        detail = f"The best method, {best.label}, has {metric} {best.result.value:.4f}."
     else:
         headline, detail = _lead(best, metric), f"It has {metric} {best.result.value:.4f}."
         rival = next((row for row in methods if row.manifest.predictor != best.manifest.predictor), None)

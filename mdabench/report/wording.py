@@ -105,7 +105,7 @@ def protocol_text(section: Section) -> str:
 
 def title(section: Section) -> str:
     m = section.manifest
-    presets = {row.manifest.similarity for row in section.rows if row.manifest.is_method}
+    presets = {row.manifest.similarity for row in section.rows if row.manifest.has_preset}
     parts = [
         m.dataset + (" (simulated data)" if m.simulated else ""),
         protocol_text(section),
@@ -134,7 +134,7 @@ def setting(section: Section) -> str:
     """What the words of the title mean."""
     m = section.manifest
     found = [f"{m.protocol}: {reworded(m.protocol_description, m.sides)}"] if m.protocol_description else []
-    for own in (row.manifest for row in section.rows if row.manifest.is_method):
+    for own in (row.manifest for row in section.rows if row.manifest.has_preset):
         found.append(
             f"{own.similarity}: the methods are offered {own.mirna_similarity} similarity for {m.sides[0]}s "
             f"and {own.disease_similarity} similarity for {m.sides[1]}s."

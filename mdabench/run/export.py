@@ -9,12 +9,14 @@ import numpy as np
 from mdabench import exchange
 from mdabench.core.arrays import SIDES
 from mdabench.core.errors import InputError
+from mdabench.core.places import write_atomically
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.core.training import Training
+from mdabench.folds import training_of
 from mdabench.run.preflight import preflight
-from mdabench.run.split import split_of, training_of
-from mdabench.run.store import Store, write_atomically
+from mdabench.run.split import split_of
+from mdabench.run.store import Store
 
 MAX_BYTES = 2 * 10**9
 

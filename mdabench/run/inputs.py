@@ -10,7 +10,7 @@ from mdabench.core.spec import RunSpec
 from mdabench.run.dependencies import Dependencies
 from mdabench.run.record import Inputs, Manifest
 
-# Origin -> the inputs of a run that read it: where the dataset holds the test pairs, and where they came
+# Origin -> the inputs of a run that read it: in general, and where the test pairs are known to have come
 # later. A matrix that only looks computed from pairs may hold later ones too.
 _INPUTS: dict[Origin, tuple[Inputs, Inputs]] = {
     "independent": ("clean", "clean"),
@@ -26,7 +26,7 @@ def with_inputs(
     spec: RunSpec,
     attributes: Iterable[str],
     similarities: Iterable[str],
-    tests_known_pairs: bool,
+    is_later: bool,
     dependencies: Dependencies,
 ) -> Manifest:
     """The manifest of a run that read these, named as by `Usage.names`."""
@@ -45,7 +45,7 @@ def with_inputs(
             read[what] = max(origin, read.get(what, origin), key=list(_INPUTS).index)
     if spec.predictor.external:
         read["scores made elsewhere"] = "unverified"
-    found = {_INPUTS[origin][not tests_known_pairs] for origin in read.values()}
+    found = {_INPUTS[origin][is_later] for origin in read.values()}
     inputs: Inputs = "leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean"
     versions = manifest.versions | dependencies.versions
     return replace(manifest, read=dict(sorted(read.items())), inputs=inputs, versions=versions)

@@ -12,9 +12,10 @@ from mdabench.core.arrays import digest
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
+from mdabench.ranks import shares_among
 from mdabench.run.dependencies import Dependencies, Inspector
 from mdabench.run.inputs import with_inputs
-from mdabench.run.ranking import ranks_table, shares_among
+from mdabench.run.ranking import ranks_table
 from mdabench.run.record import CURVES, Inputs, Manifest, Run, now
 from mdabench.run.split import Split
 from mdabench.run.tasks import Batch, Failure, Fitter
@@ -142,7 +143,7 @@ class Job:
             self.spec,
             {name for batch in self.batches for name in batch.attributes},
             {name for batch in self.batches for name in batch.similarities},
-            self.split.tests_known_pairs,
+            self.split.is_later,
             self.dependencies,
         )
         seconds = sum(batch.seconds for batch in self.batches)

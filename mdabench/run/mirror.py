@@ -12,8 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from mdabench.core.places import write_atomically
 from mdabench.run.progress import tell
-from mdabench.run.store import Store, write_atomically
+from mdabench.run.store import Store
 
 CONNECT_SECONDS = 10
 _DATABASES = ("sqlite", "postgresql", "mysql", "mssql")

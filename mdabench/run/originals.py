@@ -6,9 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mdabench.core.places import MISSING, absolute, checksum, checksum_of, files_in, installed_package
+from mdabench.core.places import (
+    MISSING,
+    absolute,
+    checksum,
+    checksum_of,
+    files_in,
+    installed_package,
+    write_atomically,
+)
 from mdabench.data.download import cache_folder
-from mdabench.run.store import Store, write_atomically
+from mdabench.run.store import Store
 
 # What would pass either limit goes by its checksum alone.
 MOST_BYTES, MOST_BYTES_IN_ALL = 100 * 10**6, 500 * 10**6

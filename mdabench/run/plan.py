@@ -13,6 +13,7 @@ from mdabench.core.registry import Registry
 from mdabench.core.spec import Nested, NoTuning, RunSpec
 from mdabench.core.training import Preset, Training
 from mdabench.data.overlap import holds_pairs_of, signature
+from mdabench.dates import dated_reports
 from mdabench.run.dependencies import Inspector
 from mdabench.run.job import Job
 from mdabench.run.record import Manifest, manifest_of
@@ -25,21 +26,22 @@ _NO_PRESET = Preset("none", "", "", {})
 
 def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
     """Every run asked for, once each. The yardstick joins each split, and a second one each dated split."""
-    planner, yardstick = _Planner(registry), registry.yardstick()
-    dated = registry.dated_yardstick()
-    jobs: dict[object, Job] = {}
+    planner, jobs = _Planner(registry), dict[object, Job]()
     for spec in specs:
         split = planner.split(spec)
-        test = (spec.dataset.fingerprint, spec.protocol.name, split.fingerprint)
-        if test not in jobs:
-            jobs[test] = planner.job(_with_yardstick(spec, yardstick), split, is_yardstick=True)
-        joined = [yardstick]
-        if dated and split.is_dated and "reports" in spec.dataset.all_attributes:
-            # Once a seed, as a method is, so that it stands in the same groups as the methods.
-            job = planner.job(_with_yardstick(spec, dated), split, is_dated_yardstick=True)
-            jobs.setdefault(job.key, job)
-            joined.append(dated)
-        if not any(_is_just(spec, own) for own in joined):
+        for yardstick in _yardsticks(spec.dataset, split, registry):
+            test = (spec.dataset.fingerprint, spec.protocol.name, split.fingerprint, yardstick.name)
+            if test not in jobs:
+                own = replace(
+                    spec, predictor=yardstick, label=yardstick.name, preset=_NO_PRESET, tuning=NoTuning()
+                )
+                jobs[test] = planner.job(own, split, is_yardstick=True)
+            if (spec.label, type(spec.predictor)) == (yardstick.name, type(yardstick)):
+                spec = replace(spec, preset=_NO_PRESET)
+        joins_anyway = spec.preset is _NO_PRESET and not (
+            spec.predictor.changed_parameters() or settings_of(spec)
+        )
+        if not joins_anyway:
             job = planner.job(spec, split)
             jobs.setdefault(job.key, job)
     has_groups = any(
@@ -52,14 +54,11 @@ def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
     return list(jobs.values())
 
 
-def _with_yardstick(spec: RunSpec, yardstick: Predictor) -> RunSpec:
-    return replace(spec, predictor=yardstick, label=yardstick.name, preset=_NO_PRESET, tuning=NoTuning())
-
-
-def _is_just(spec: RunSpec, yardstick: Predictor) -> bool:
-    """Whether the user asked for the very run that joins anyway."""
-    is_same = (spec.label, type(spec.predictor)) == (yardstick.name, type(yardstick))
-    return is_same and not spec.predictor.changed_parameters()
+def _yardsticks(dataset: Dataset, split: Split, registry: Registry) -> list[Predictor]:
+    second = registry.dated_yardstick()
+    if second and split.earliest_cut is not None and dated_reports(dataset) is not None:
+        return [registry.yardstick(), second]
+    return [registry.yardstick()]
 
 
 class _Planner:
@@ -68,7 +67,8 @@ class _Planner:
     def __init__(self, registry: Registry) -> None:
         self.registry, self.inspector = registry, Inspector()
         self.splits: dict[object, Split] = {}
-        self.training, self.was_tuned_on = cache(Training.of), cache(self._was_tuned_on)
+        self.training = cache(Training.of)
+        self.tuned: dict[object, bool] = {}
 
     def split(self, spec: RunSpec) -> Split:
         key = (spec.dataset, id(spec.protocol), spec.seed)
@@ -76,34 +76,33 @@ class _Planner:
             self.splits[key] = split_of(spec.protocol, spec.dataset, spec.seed)
         return self.splits[key]
 
-    def job(
-        self, spec: RunSpec, split: Split, is_yardstick: bool = False, is_dated_yardstick: bool = False
-    ) -> Job:
+    def job(self, spec: RunSpec, split: Split, is_yardstick: bool = False) -> Job:
         settings, predictor = settings_of(spec), spec.predictor
-        with plugin_code(f"{spec.label} could not be planned; check its published and tuned_on. "):
+        with plugin_code(f"{spec.label} could not be planned; check its published. "):
             test = (spec.dataset.name, spec.protocol.name)
             published = [
                 figure for figure in predictor.published if (figure.dataset, figure.protocol) == test
             ]
-            tuned_on = list(predictor.tuned_on)
         for similarity in spec.preset.similarities.values():  # now, before any of it runs or is edited
             self.inspector.code(similarity)
         manifest = replace(
             _with_split(manifest_of(spec), spec, split),
             code=self.inspector.code(predictor).fingerprint,
-            yardstick=is_yardstick,
-            dated_yardstick=is_dated_yardstick,
+            yardstick=is_yardstick and not predictor.dated_yardstick,
+            dated_yardstick=is_yardstick and predictor.dated_yardstick,
             published=published,
-            tuned_on_dataset=any(self.was_tuned_on(name, spec.dataset, split) for name in tuned_on),
+            tuned_on_dataset=self._was_tuned_on(spec, split),
         )
         key = key_of(spec, manifest, settings, self.inspector)
         full = self.training(spec.dataset, spec.preset)
         return Job(spec, key, replace(manifest, fingerprint=key), split, full, settings, self.inspector)
 
-    def _was_tuned_on(self, name: str, dataset: Dataset, split: Split) -> bool:
-        is_drawn_from_all = split.tests_known_pairs and not split.is_dated
-        cells = split.ranker.known if is_drawn_from_all else split.tested
-        return holds_pairs_of_dataset(name, dataset, cells, self.registry)
+    def _was_tuned_on(self, spec: RunSpec, split: Split) -> bool:
+        key, cut = (type(spec.predictor), spec.label, spec.dataset, split), split.earliest_cut
+        if key not in self.tuned:
+            cells = split.ranker.known if split.tests_known_pairs and cut is None else split.tested
+            self.tuned[key] = was_tuned_on(spec.predictor, spec.dataset, cells, cut, self.registry)
+        return self.tuned[key]
 
 
 def key_of(spec: RunSpec, manifest: Manifest, settings: Sequence[Setting], inspector: Inspector) -> str:
@@ -113,7 +112,18 @@ def key_of(spec: RunSpec, manifest: Manifest, settings: Sequence[Setting], inspe
     return digest(described, settings, metric, spec.independent, spec.preset.leaky, harness_fingerprint())
 
 
-def holds_pairs_of_dataset(name: str, dataset: Dataset, cells: Mask, registry: Registry) -> bool:
+def was_tuned_on(
+    predictor: Predictor, dataset: Dataset, cells: Mask, cut: float | None, registry: Registry
+) -> bool:
+    """Whether its defaults were chosen on data that hold these test cells, which are later than any `cut`."""
+    with plugin_code(f"{predictor.name} could not be planned; check its tuned_on and tuned_until. "):
+        names, until = list(predictor.tuned_on), predictor.tuned_until.get(dataset.name)
+        if until is not None and (cut is None or cut < until):
+            return True
+    return any(_holds_pairs_of_dataset(name, dataset, cells, registry) for name in names)
+
+
+def _holds_pairs_of_dataset(name: str, dataset: Dataset, cells: Mask, registry: Registry) -> bool:
     """Whether these cells of the dataset hold the pairs of the dataset of that name."""
     if name not in registry.datasets:  # a file or a YAML dataset: its name is all there is to go by
         return name == dataset.name
@@ -136,7 +146,7 @@ def _with_split(manifest: Manifest, spec: RunSpec, split: Split) -> Manifest:
         protocol_description=protocol.summary(),
         series=list(protocol.series),
         split_fingerprint=split.fingerprint,
-        is_dated=split.is_dated,
+        is_dated=split.earliest_cut is not None,
         fold_labels=[str(fold.label) for fold in folds] if any(fold.label for fold in folds) else [],
         quoted={method: dict(figures) for fold in folds for method, figures in fold.quoted.items()},
         sample=len(folds) if is_sampled else None,

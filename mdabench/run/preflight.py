@@ -10,10 +10,10 @@ from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.core.training import Similarity, Training
 from mdabench.core.watch import watching
+from mdabench.folds import training_of
 from mdabench.run.clocks import time_limit
 from mdabench.run.fit import checked_scores
 from mdabench.run.memory import Memory
-from mdabench.run.split import training_of
 
 
 def preflight(

@@ -13,6 +13,7 @@ from mdabench.core.arrays import Cells, Indices, Mask, Scores, Side, Vector
 from mdabench.core.dataset import Dataset
 from mdabench.core.plugins import Fold
 from mdabench.data.matching import Groups, spread_over, twin_groups
+from mdabench.folds import hidden_cells
 from mdabench.ranks import rank_share
 
 if TYPE_CHECKING:
@@ -29,21 +30,10 @@ RANKS = np.dtype([*((name, "i4") for name in _PLACES + _COUNTS), *((name, "f8") 
 _MOST_COUNTED = 32  # test pairs of a fold; a sort costs as much as a few dozen counts
 
 
-def shares_among(ascending: Vector, scores: Vector) -> Vector:
-    """The rank share of each score among sorted candidate scores."""
-    return np.asarray(rank_share(*below_and_tied(ascending, scores), len(ascending)))
-
-
 def as_mask(cells: Cells, shape: tuple[int, ...]) -> Mask:
     mask = np.zeros(shape, bool)
     mask[cells] = True
     return mask
-
-
-def erased(fold: Fold) -> tuple[Indices, Indices]:
-    """The rows and columns of all that a checked fold hides, tested or not."""
-    rows, columns = ([], []) if fold.hidden is None else fold.hidden
-    return np.append(fold.rows, rows).astype(np.intp), np.append(fold.columns, columns).astype(np.intp)
 
 
 def ranks_table(ranks: Ranks, mirnas: Sequence[str], diseases: Sequence[str]) -> "DataFrame":
@@ -81,7 +71,7 @@ class Ranker:
         if fold.candidates is not None:
             own = replace(self, candidates=as_mask(fold.candidates, scores.shape))
             return own.rank(scores, replace(fold, candidates=None), number)
-        rows, columns = erased(fold)
+        rows, columns = hidden_cells(fold)
         is_pair = self.known[rows, columns]
         r = self._degrees[0] - np.bincount(rows[is_pair], minlength=scores.shape[0])
         c = self._degrees[1] - np.bincount(columns[is_pair], minlength=scores.shape[1])
@@ -141,7 +131,7 @@ class Ranker:
         """For each test pair, whether the fit saw it under a synonym of its disease or a sibling locus."""
         if not self.loci and not self.synonyms:
             return np.zeros(len(fold.rows), bool)
-        (numbers, counts), cells = self._twins, erased(fold)
+        (numbers, counts), cells = self._twins, hidden_cells(fold)
         hidden, tested = np.sort(numbers[cells][self.known[cells]]), numbers[fold.rows, fold.columns]
         return np.asarray(counts[tested] > hidden.searchsorted(tested, "right") - hidden.searchsorted(tested))
 

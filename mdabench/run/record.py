@@ -111,6 +111,11 @@ class Manifest:
         return not (self.yardstick or self.dated_yardstick)
 
     @property
+    def has_preset(self) -> bool:
+        """False for the predictors that serve as yardsticks, which are offered no similarity."""
+        return bool(self.mirna_similarity) and self.is_method
+
+    @property
     def leaky(self) -> bool:
         return self.inputs == "leaky"
 

@@ -21,8 +21,8 @@ from mdabench.core.plugin_file import PluginFile, file_of, is_plugins
 
 # Metrics are recomputed from the ranks table every time, so a change to them needs no refit.
 _HARNESS_SOURCES = (
-    *("algebra", "exchange", "ranks", "data/names", "data/matching"),
-    *(f"core/{name}" for name in ("arrays", "attribute", "side_information", "training")),
+    *("algebra", "dates", "exchange", "folds", "ranks", "data/names", "data/matching"),
+    *(f"core/{name}" for name in ("arrays", "attribute", "caching", "side_information", "training")),
     *(f"run/{name}" for name in ("fit", "inputs", "job", "ranking", "shortcut", "split", "tasks", "tuning")),
 )
 

@@ -1,17 +1,17 @@
 """A protocol's folds, checked. A split depends on the dataset, the protocol and the seed alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from mdabench.core.arrays import Cells, Indices, Mask, Matrix, Side, digest
+from mdabench.core.arrays import Cells, Indices, Mask, Matrix, digest
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, MissingInformation, PluginError, plugin_code
 from mdabench.core.plugins import Fold, Protocol
-from mdabench.core.training import Training
-from mdabench.run.ranking import Ranker, as_mask, erased
+from mdabench.dates import dated_reports, time_matrix
+from mdabench.run.ranking import Ranker, as_mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +24,18 @@ class Split:
 
     @cached_property
     def tests_known_pairs(self) -> bool:
-        """False where all test pairs came later than the dataset."""
         return bool((self.tested & self.ranker.known).any())
 
     @property
-    def is_dated(self) -> bool:
-        """Whether every fold hides all that came after some time."""
-        return all(fold.cut is not None for fold in self.folds)
+    def is_later(self) -> bool:
+        """Whether all test pairs came later than the dataset, so that nothing made from it can hold them."""
+        return all(fold.is_later for fold in self.folds) and not self.tests_known_pairs
+
+    @property
+    def earliest_cut(self) -> float | None:
+        """None unless every fold hides all that came after some time."""
+        cuts = [fold.cut for fold in self.folds if fold.cut is not None]
+        return min(cuts) if len(cuts) == len(self.folds) else None
 
     @cached_property
     def fingerprint(self) -> str:
@@ -51,23 +56,6 @@ class Split:
         return digest(folds, self.ranker.cold_side)
 
 
-def dealt_folds(
-    pairs: Matrix, count: int, rng: np.random.Generator, cold_side: Side | None = None
-) -> list[Fold]:
-    """For the harness's own use: the pairs, or a cold side's names with all their pairs, dealt into folds."""
-    rows, columns = np.nonzero(pairs)
-    units = {"mirna": rows, "disease": columns, None: np.arange(len(rows))}[cold_side]
-    distinct = rng.permutation(np.unique(units))
-    if len(distinct) < count:
-        raise InputError(f"there are too few training pairs for {count} folds")
-    parts = [np.isin(units, part) for part in np.array_split(distinct, count)]
-    return [Fold(rows[part], columns[part]) for part in parts]
-
-
-def training_of(full: Training, fold: Fold) -> Training:
-    return full.without(*erased(fold), cut=fold.cut)
-
-
 def check_splittable(dataset: Dataset) -> None:
     if not 1 < dataset.pairs < dataset.associations.size:
         raise InputError("A benchmark needs at least two known pairs and one unknown pair.")
@@ -82,10 +70,10 @@ def split_of(protocol: Protocol, dataset: Dataset, seed: int) -> Split:
     ranker = Ranker.of(dataset, protocol.cold_side)
     with plugin_code(f"Protocol '{protocol.name}' failed: "):
         given = list(protocol.split(dataset, np.random.default_rng(seed)))
-    folds = []
+    folds, times = [], cache(partial(_first_times, dataset))
     for number, fold in enumerate(given, 1):
         try:
-            folds.append(_checked(fold, ranker.known))
+            folds.append(_checked(fold, ranker.known, times))
         except (TypeError, ValueError) as error:
             raise PluginError(f"Protocol '{protocol.name}', fold {number}: {error}.") from None
     tested = np.zeros(dataset.shape, bool)
@@ -101,7 +89,12 @@ def split_of(protocol: Protocol, dataset: Dataset, seed: int) -> Split:
     return Split(folds, ranker, leaves_one_out, tested)
 
 
-def _checked(fold: Fold, known: Mask) -> Fold:
+def _first_times(dataset: Dataset) -> Matrix | None:
+    reports = dated_reports(dataset)
+    return None if reports is None else time_matrix(reports, dataset.shape)
+
+
+def _checked(fold: Fold, known: Mask, first_times: Callable[[], Matrix | None]) -> Fold:
     """The fold with index arrays, and with `hidden` as rows and columns that repeat no test pair."""
     if not isinstance(fold, Fold):
         raise ValueError(f"it is a {type(fold).__name__}, not a Fold")
@@ -116,8 +109,17 @@ def _checked(fold: Fold, known: Mask) -> Fold:
         raise ValueError("its notes must be a list of texts, not one text")
     hidden: Cells | None = None
     candidates: Cells | None = None
-    if fold.hidden is not None:
-        also = _mask(fold.hidden, known.shape, "hidden pairs") & known
+    if fold.cut is not None and np.isnan(fold.cut):
+        raise ValueError("its cut must be a number")
+    if fold.hidden is not None or fold.cut is not None:
+        also = (
+            np.zeros(known.shape, bool)
+            if fold.hidden is None
+            else _mask(fold.hidden, known.shape, "hidden pairs")
+        )
+        if fold.cut is not None and (times := first_times()) is not None:
+            also |= times > fold.cut
+        also &= known
         also[rows, columns] = False
         hidden = also.nonzero()[0], also.nonzero()[1]
     if fold.candidates is not None:

@@ -3,7 +3,6 @@
 import dataclasses
 import io
 import json
-import os
 import re
 import shutil
 import traceback
@@ -21,7 +20,7 @@ from filelock import FileLock
 
 from mdabench.core.arrays import Scores, digest
 from mdabench.core.errors import InputError, PluginError
-from mdabench.core.places import checksum, checksum_of
+from mdabench.core.places import checksum, checksum_of, write_atomically
 from mdabench.run.dependencies import Dependencies
 from mdabench.run.formats import manifest_from, ranks_from
 from mdabench.run.record import FORMAT_VERSION, Command, Manifest, Run, setting_of
@@ -36,20 +35,6 @@ class Damaged(InputError):
     def __init__(self, path: Path, reason: object) -> None:
         self.finding = f"{path} is damaged ({reason})."
         super().__init__(f"{self.finding} Delete it, and run `mdabench compare` again.")
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the whole new one, even after a crash or a full disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class Store:

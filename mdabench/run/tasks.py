@@ -15,12 +15,12 @@ from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.plugins import Fold, Metric, Predictor, Shortcut
 from mdabench.core.training import Training
 from mdabench.core.watch import watching
+from mdabench.folds import training_of
 from mdabench.run.clocks import WorkClock, time_limit
 from mdabench.run.dependencies import Observed
 from mdabench.run.fit import checked_scores, one_thread
 from mdabench.run.ranking import Ranker, Ranks
 from mdabench.run.shortcut import CHECKED_FOLDS, check_shortcut, open_shortcut, rests_on_rounding
-from mdabench.run.split import training_of
 from mdabench.run.tuning import Setting, choose
 
 
@@ -96,15 +96,7 @@ class Fitter:
         self.doing = "tuning"
         train = training_of(self.full, hidden)
         with time_limit(self.fold_timeout, len(settings) * inner_folds):
-            choice, scores = choose(
-                self.predictor,
-                settings,
-                train,
-                self.ranker,
-                metric,
-                inner_folds,
-                by_date=hidden.cut is not None,
-            )
+            choice, scores = choose(self.predictor, settings, train, self.ranker, metric, inner_folds)
         return Batch(numbers, choice=choice, inner_scores=scores)
 
     def first_folds(self, folds: Mapping[int, Fold], draw: int) -> Batch:

@@ -194,7 +194,7 @@ def _name(m: Manifest) -> str:
     changed = {name: value for name, value in m.params.items() if value != m.default_params.get(name, value)}
     changed |= m.similarity_params | ({} if m.tune == "none" else {"tune": m.tune})
     method = " ".join([m.predictor, *(f"{name}={value}" for name, value in changed.items())])
-    test = [m.dataset, *([m.similarity] if m.is_method else []), m.protocol, f"seed {m.seed}"]
+    test = [m.dataset, *([m.similarity] if m.has_preset else []), m.protocol, f"seed {m.seed}"]
     return f"{method[:150]} on {', '.join(test)[:150]} ({m.fingerprint[-6:]})"
 
 

@@ -11,16 +11,24 @@ from mdabench.core.errors import PluginError, plugin_code, unknown_name
 from mdabench.core.plugins import Fold, Metric, Predictor
 from mdabench.core.spec import Nested, RunSpec
 from mdabench.core.training import Training
-from mdabench.dates import dated_folds
+from mdabench.dates import has_dates
+from mdabench.folds import dated_folds, dealt_folds, hidden_cells, training_of
 from mdabench.run.fit import checked_scores
-from mdabench.run.ranking import Ranker, Ranks, erased, ranks_table
-from mdabench.run.split import Split, dealt_folds, training_of
+from mdabench.run.ranking import Ranker, Ranks, ranks_table
+from mdabench.run.split import Split
 
 _INNER_PAST = 0.3
-"""Under a split by date, the latest share of the training pairs, which the inner folds divide."""
+"""In a forecast, the latest share of the training pairs, which the inner folds divide."""
 
 Setting = dict[str, Any]
 """A value for each parameter that is tuned."""
+
+
+def check_search_space(predictor: Predictor) -> None:
+    if unknown := sorted(predictor.search_space.keys() - predictor.parameters().keys()):
+        raise unknown_name(
+            f"parameter in the search space of {predictor.name}:", unknown[0], predictor.parameters()
+        )
 
 
 def settings_of(spec: RunSpec) -> list[Setting]:
@@ -30,10 +38,7 @@ def settings_of(spec: RunSpec) -> list[Setting]:
     from sklearn.model_selection import ParameterGrid, ParameterSampler
 
     predictor = spec.predictor
-    if unknown := sorted(predictor.search_space.keys() - predictor.parameters().keys()):
-        raise unknown_name(
-            f"parameter in the search space of {predictor.name}:", unknown[0], predictor.parameters()
-        )
+    check_search_space(predictor)
     fixed = spec.fixed | predictor.changed_parameters().keys()
     with plugin_code(f"The search space of {predictor.name} cannot be used: "):
         grid = {name: list(values) for name, values in predictor.search_space.items() if name not in fixed}
@@ -61,8 +66,9 @@ def outer_groups(nested: Nested, split: Split, seed: int) -> list[list[int]]:
 
 def all_hidden(folds: Sequence[Fold]) -> Fold:
     """One fold that hides all that these hide."""
-    rows, columns = np.concatenate([erased(fold) for fold in folds], axis=1)
-    return Fold(rows, columns, cut=min((fold.cut for fold in folds if fold.cut is not None), default=None))
+    rows, columns = np.concatenate([hidden_cells(fold) for fold in folds], axis=1)
+    cut = min((fold.cut for fold in folds if fold.cut is not None), default=None)
+    return Fold(rows, columns, cut=cut, is_later=all(fold.is_later for fold in folds))
 
 
 def choose(
@@ -72,14 +78,13 @@ def choose(
     ranker: Ranker,
     metric: Metric,
     folds: int,
-    by_date: bool = False,
 ) -> tuple[int, list[float]]:
     """The best setting on that many inner folds of `train`, and the score of each. The first wins a tie."""
     # Hidden test pairs count as candidates here: leaving them out would reveal them.
     known = train.associations > 0
     ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
     found: list[list[Ranks]] = [[] for _ in settings]
-    for number, fold in enumerate(_inner_folds(train, folds, ranker.cold_side, by_date)):
+    for number, fold in enumerate(_inner_folds(train, folds, ranker.cold_side)):
         inner = training_of(train, fold)
         for setting, ranks in zip(settings, found, strict=True):
             ranks.append(ranker.rank(checked_scores(replace(predictor, **setting), inner), fold, number))
@@ -91,9 +96,9 @@ def choose(
     return int(np.nanargmax(values if metric.higher_is_better else -values)), values.tolist()
 
 
-def _inner_folds(train: Training, count: int, cold_side: Side | None, by_date: bool) -> list[Fold]:
+def _inner_folds(train: Training, count: int, cold_side: Side | None) -> list[Fold]:
     """They pose the outer folds' task: by date too, unless the training pairs all have one date."""
-    if by_date and train.has_attribute("reports"):
+    if train.is_forecast and not cold_side and has_dates(train):
         folds = dated_folds(train.associations, train.attribute("reports"), count, _INNER_PAST / count)
         if folds:
             return folds

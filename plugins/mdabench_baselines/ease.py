@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mdabench import Matrix, Predictor, Scores, Training, parameter
-from mdabench.algebra import without_diagonal
-from mdabench_baselines.least_squares import regularised_inverse
+from mdabench.algebra import ridge_weights
 
 
 @dataclass
@@ -25,5 +22,4 @@ class Ease(Predictor):
         return (self._from_other_columns(known) + self._from_other_columns(known.T).T) / 2
 
     def _from_other_columns(self, known: Matrix) -> Matrix:
-        inverse = regularised_inverse(known.T @ known, self.ridge)
-        return known @ without_diagonal(-inverse / np.diagonal(inverse))
+        return known @ ridge_weights(known.T @ known, self.ridge)

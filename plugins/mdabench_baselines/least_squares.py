@@ -1,4 +1,4 @@
-"""Regularised least squares, for RLSMDA, its leave-one-out shortcut and EASE."""
+"""Regularised least squares, for RLSMDA and its leave-one-out shortcut."""
 
 import numpy as np
 import scipy

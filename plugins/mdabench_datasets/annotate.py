@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mdabench import Dataset, DatasetLoader, Matrix, SideInformation
-from mdabench.data import Tree, Vocabulary, fetch
+from mdabench.data import Tree, Vocabulary, fetch, tidy
 from mdabench_datasets import mesh, mirbase
 from mdabench_datasets.biology import biology
 from mdabench_datasets.evidence import hmdd_papers
+from mdabench_datasets.pinned import named_pairs
 
 ANNOTATION_FILES = (*mesh.FILES, *mirbase.FILES)
 
@@ -77,3 +78,21 @@ def annotate(
         sequences=sequences,
         unavailable=unavailable,
     )
+
+
+def under_standard_names(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Each miRNA as its precursor, and each disease as its MeSH heading where it has one."""
+    vocabulary = public_vocabulary()
+    mirnas = {name: vocabulary.key(name, "mirna") for name in {mirna for mirna, _ in pairs}}
+    diseases = {name: vocabulary.heading(name) or tidy(name) for name in {disease for _, disease in pairs}}
+    return [(mirnas[mirna], diseases[disease]) for mirna, disease in pairs]
+
+
+def annotated(loader: DatasetLoader, pairs: list[tuple[str, str]], *notes: str) -> Dataset:
+    associations, mirnas, diseases = named_pairs(pairs)
+    known = annotate(mirnas, diseases, public_vocabulary())
+    outside = (
+        f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases have no place in the "
+        "MeSH tree, and so no semantic similarity to any other."
+    )
+    return public_dataset(loader, associations, mirnas, diseases, known, [*notes, outside])

@@ -1,6 +1,5 @@
 """Genes, genomic positions, expression, conservation and scope notes by name. Each loads only when read."""
 
-import csv
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,8 @@ from mdabench import Attribute, Deferred, Matrix, Side
 from mdabench.data import RemoteFile, Vocabulary, disease_key, fetch, mirna_key, positions
 from mdabench_datasets import biology_sources as sources
 from mdabench_datasets import mesh
+from mdabench_datasets.pinned import read_rows
+from mdabench_datasets.sources import MESH_HEADINGS_2024
 
 T = TypeVar("T")
 Locus: TypeAlias = tuple[str, str, int, int]
@@ -39,7 +40,7 @@ def biology(mirnas: Sequence[str], diseases: Sequence[str]) -> dict[str, Attribu
         version = " ".join([read.__name__, str(REVISION), *(file.sha256 for file in files)])
         return Attribute(Deferred(load, version), side, origin, date)
 
-    gene_files = sources.DISEASE_GENES, sources.GENE_SYMBOLS, sources.SCOPE_NOTES
+    gene_files = sources.DISEASE_GENES, sources.GENE_SYMBOLS, MESH_HEADINGS_2024
     return {
         # Curated from the literature, in part from the papers that HMDD curates.
         "target_genes": deferred(_target_genes, "mirna", "unverified", "2015-05", sources.TARGETS),
@@ -48,7 +49,7 @@ def biology(mirnas: Sequence[str], diseases: Sequence[str]) -> dict[str, Attribu
         # Measured, but some samples are from studies of patients that HMDD may cite.
         "expression": deferred(_expression, "mirna", "unverified", "2017", sources.EXPRESSION),
         "conservation": deferred(_conservation, "mirna", "independent", "2020", sources.CONSERVATION),
-        "scope_notes": deferred(_scope_notes, "disease", "independent", "2024", sources.SCOPE_NOTES),
+        "scope_notes": deferred(_scope_notes, "disease", "independent", "2024", MESH_HEADINGS_2024),
     }
 
 
@@ -68,13 +69,13 @@ def _disease_genes(
     diseases: Sequence[str], path: Path, symbol_file: Path, mesh_file: Path
 ) -> list[list[str] | None]:
     """The symbols of the protein-coding genes of a disease, and of the diseases below it in MeSH."""
-    symbols = {row[0]: row[1] for row in _rows(symbol_file)[1:]}
-    genes = {row[1]: sorted({symbols[n] for n in row[2:] if n in symbols}) for row in _rows(path)}
+    symbols = {row[0]: row[1] for row in read_rows(symbol_file)[1:]}
+    genes = {row[1]: sorted({symbols[n] for n in row[2:] if n in symbols}) for row in read_rows(path)}
     return [own or None for own in _by_heading(diseases, genes, mesh_file)]
 
 
 def _scope_notes(diseases: Sequence[str], mesh_file: Path) -> list[str | None]:
-    notes = {heading: note for _, heading, note in _rows(mesh_file)[1:]}
+    notes = {heading: note for _, heading, note in read_rows(mesh_file)[1:]}
     return [note or None for note in _by_heading(diseases, notes, mesh_file)]
 
 
@@ -82,7 +83,7 @@ def _loci(mirnas: Sequence[str], path: Path) -> list[list[Locus] | None]:
     """A hairpin's own locus. A name that gives none has every locus of its precursor."""
     own: dict[str, list[Locus]] = defaultdict(list)
     folded: dict[str, list[Locus]] = defaultdict(list)
-    for row in _rows(path):
+    for row in read_rows(path):
         if row[2:3] == ["miRNA_primary_transcript"]:
             name, locus = row[8].rpartition("Name=")[2], (row[0], row[6], int(row[3]), int(row[4]))
             own[name.lower()].append(locus)
@@ -92,7 +93,7 @@ def _loci(mirnas: Sequence[str], path: Path) -> list[list[Locus] | None]:
 
 def _expression(mirnas: Sequence[str], path: Path) -> Matrix:
     """log2(1 + reads per million of all its arms) in each sample. Zeros for a miRNA that the table lacks."""
-    header, *rows = _rows(path, ",")
+    header, *rows = read_rows(path, ",")
     arms: dict[str, dict[str, Matrix]] = defaultdict(dict)
     for mature, hairpin, *reads in rows:  # an arm stands once for each locus, and counts once
         own, values = arms[mirna_key(hairpin)], np.array(reads, float)
@@ -104,7 +105,7 @@ def _expression(mirnas: Sequence[str], path: Path) -> Matrix:
 def _conservation(mirnas: Sequence[str], path: Path) -> Matrix:
     """A column for each of `CONSERVATION_CLASSES`, with a 1 in that of the best conserved arm."""
     classes = defaultdict(list)
-    for _, _, species, mature, _, conserved, _ in _rows(path)[1:]:
+    for _, _, species, mature, _, conserved, _ in read_rows(path)[1:]:
         if species == "9606":
             classes[mirna_key(mature)].append(int(conserved))
     best = np.array([max(classes[mirna_key(name)], default=np.nan) for name in mirnas])
@@ -114,7 +115,7 @@ def _conservation(mirnas: Sequence[str], path: Path) -> Matrix:
 
 def _by_heading(diseases: Sequence[str], values: Mapping[str, T], mesh_file: Path) -> list[T | None]:
     """Each disease's value: by MeSH id, by spelling, or else as the one heading that is a synonym."""
-    heading_of, headings = {row[0]: row[1] for row in _rows(mesh_file)}, list(values)
+    heading_of, headings = {row[0]: row[1] for row in read_rows(mesh_file)}, list(values)
     synonym_key = partial(Vocabulary(mesh.headings()).key, side="disease")
     spelt, synonyms = positions(headings, disease_key), positions(headings, synonym_key)
     found: list[T | None] = []
@@ -123,8 +124,3 @@ def _by_heading(diseases: Sequence[str], values: Mapping[str, T], mesh_file: Pat
         places = spelt.get(disease_key(name)) or synonyms.get(synonym_key(name), [])
         found.append(values[headings[places[0]]] if len(places) == 1 else None)
     return found
-
-
-def _rows(path: Path, delimiter: str = "\t") -> list[list[str]]:
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return [row for row in csv.reader(stream, delimiter=delimiter) if row]

@@ -1,8 +1,7 @@
 """Where the biological inputs are. None of these files is distributed with mdabench."""
 
 from mdabench.data import RemoteFile
-
-_TIMELY_MDA = "EchoChou990919/Timely-MDA/09e411e553fab543713624b421c66cfae8e77c6c/data/our_data/nodes"
+from mdabench_datasets.sources import TIMELY_MDA
 
 # miRTarBase. The copy states no version; its size suggests 4.5, and it was last changed in May 2015.
 TARGETS = RemoteFile(
@@ -16,12 +15,10 @@ DISEASE_GENES = RemoteFile(
     "e41221b45351a3c7bbf9fe365536e549f246c1ecd5ab3ec5d93b2ebade1e766b",
 )
 
-# HGNC's protein-coding genes and MeSH 2024 (U.S. National Library of Medicine), as extracted for Timely-MDA
+# HGNC's protein-coding genes, as extracted for Timely-MDA
 GENE_SYMBOLS = RemoteFile(
-    f"{_TIMELY_MDA}/pcgs.tsv", "6d45826c9feb2554876cfee0b159d34a7aa2f0a190d7b3b1eda7f65a1ea85704"
-)
-SCOPE_NOTES = RemoteFile(
-    f"{_TIMELY_MDA}/diseases.tsv", "6ede0fdb5b4c31f861a78013317d421fc7e08e72d372af99e2daec966dafb55d"
+    f"{TIMELY_MDA}/our_data/nodes/pcgs.tsv",
+    "6d45826c9feb2554876cfee0b159d34a7aa2f0a190d7b3b1eda7f65a1ea85704",
 )
 
 # miRBase 22 (Kozomara et al. 2019), on GRCh38

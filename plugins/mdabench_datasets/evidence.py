@@ -34,14 +34,14 @@ def mir2disease() -> PairList:
 def hmdd() -> PairList:
     """Every pair of HMDD v3.2, and SynergyMD's pairs of v4.0."""
     reports, additions = fetch(*HMDD_FILES)
-    pairs = [(mirna, disease) for mirna, disease, *_ in read_hmdd32(reports)]
+    pairs = [(report.mirna, report.disease) for report in read_hmdd32(reports)]
     return _evidence("HMDD v3.2 and part of v4.0", pairs + read_synergy_md(additions))
 
 
 def hmdd_papers() -> list[tuple[str, str, int]]:
     """For `Dataset.papers`: each report of HMDD v3.2."""
     reports = read_hmdd32(fetch(sources.HMDD32_REPORTS)[0])
-    return [(mirna, disease, int(pmid)) for mirna, disease, _, pmid in reports]
+    return [(report.mirna, report.disease, int(report.pmid)) for report in reports]
 
 
 def hmdd31_new_pairs() -> PairList:

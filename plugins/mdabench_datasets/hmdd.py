@@ -1,25 +1,25 @@
 """Benchmarks drawn from the Human microRNA Disease Database, as the papers that use them have them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from mdabench import Dataset, DatasetLoader, PairList, SideInformation, Superseded
-from mdabench.data import fetch, tidy
+from mdabench import Dataset, PairList, SideInformation, Superseded
+from mdabench.data import fetch
 from mdabench_datasets import signatures, sources
 from mdabench_datasets.annotate import (
     ANNOTATION_FILES,
     annotate,
+    annotated,
     public_dataset,
     public_vocabulary,
+    under_standard_names,
     with_headings,
 )
 from mdabench_datasets.evidence import HMDD_FILES, PublicEvidence, hmdd, hmdd31_new_pairs
 from mdabench_datasets.mirbase import read_families
 from mdabench_datasets.pinned import (
-    named_pairs,
     read_misim,
     read_names,
     read_numbered_pairs,
@@ -149,21 +149,3 @@ class Synergymd(PublicEvidence):
         names = with_headings({disease for _, disease in pairs}, public_vocabulary())
         note = "This lacks over half of the pairs of HMDD v3.2 between its own names. hmdd4 has them."
         return annotated(self, [(mirna, names[disease]) for mirna, disease in pairs], note)
-
-
-def under_standard_names(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Each miRNA as its precursor, and each disease as its MeSH heading where it has one."""
-    vocabulary = public_vocabulary()
-    mirnas = {name: vocabulary.key(name, "mirna") for name in {mirna for mirna, _ in pairs}}
-    diseases = {name: vocabulary.heading(name) or tidy(name) for name in {disease for _, disease in pairs}}
-    return [(mirnas[mirna], diseases[disease]) for mirna, disease in pairs]
-
-
-def annotated(loader: DatasetLoader, pairs: list[tuple[str, str]], *notes: str) -> Dataset:
-    associations, mirnas, diseases = named_pairs(pairs)
-    known = annotate(mirnas, diseases, public_vocabulary())
-    outside = (
-        f"{len(diseases) - len(known.tree_numbers)} of the {len(diseases)} diseases have no place in the "
-        "MeSH tree, and so no semantic similarity to any other."
-    )
-    return public_dataset(loader, associations, mirnas, diseases, known, [*notes, outside])

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from mdabench import Attribute, Dataset, Superseded, parameter
 from mdabench.data import fetch
 from mdabench_datasets import signatures, sources
-from mdabench_datasets.annotate import ANNOTATION_FILES
+from mdabench_datasets.annotate import ANNOTATION_FILES, annotated, under_standard_names
 from mdabench_datasets.evidence import PublicEvidence
-from mdabench_datasets.hmdd import annotated, under_standard_names
+from mdabench_datasets.pinned import read_hmdd32
 
 
 @dataclass
@@ -24,11 +24,13 @@ class Hmdd3Full(PublicEvidence):
     def load(self) -> Dataset:
         import pandas as pd
 
-        table = pd.read_csv(fetch(sources.HMDD32_REPORTS, *ANNOTATION_FILES)[0], encoding="latin-1")
+        table = pd.DataFrame(read_hmdd32(fetch(sources.HMDD32_REPORTS, *ANNOTATION_FILES)[0])).astype(
+            {"pmid": int}
+        )
         table["causal"] = table["causality"] == "yes"
         if self.causal:
             table = table[table["causal"]]
-        pairs = under_standard_names(list(zip(table["mir"], table["disease"], strict=True)))
+        pairs = under_standard_names(list(zip(table["mirna"], table["disease"], strict=True)))
         dataset = annotated(self, pairs)
         mirnas, diseases = zip(*pairs, strict=True)
         reports = table.assign(

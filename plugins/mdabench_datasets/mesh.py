@@ -86,7 +86,7 @@ def _read(
     entry_terms = ((name, heading_of[own]) for own, name in zip(ids, names, strict=True) if own in diseases)
     found = _by_term(entry_terms) | found
     found = _read_medic(medic, found) | found
-    hmdd_names = {disease: heading for _, disease, heading, _ in read_hmdd32(reports)} | _CORRECTIONS
+    hmdd_names = {report.disease: report.heading for report in read_hmdd32(reports)} | _CORRECTIONS
     found = _by_term(_resolved(hmdd_names.items(), found)) | found
     # A few abbreviations of HMDD v2.0, such as "HCV", are spelt out only by its map to v3.0.
     abbreviations = [(row[0], row[2]) for row in read_rows(old)[1:]]

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from mdabench import Matrix
 
 
 def read_rows(path: Path, delimiter: str = "\t") -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as stream:
-        return list(csv.reader(stream, delimiter=delimiter))
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return [row for row in csv.reader(stream, delimiter=delimiter) if row]
 
 
 def read_names(path: Path) -> list[str]:
@@ -46,11 +47,22 @@ def read_numbered_pairs(path: Path) -> Matrix:
     return associations
 
 
+class Report(NamedTuple):
+    """A row of HMDD v3.2."""
+
+    category: str
+    mirna: str
+    disease: str
+    heading: str
+    """HMDD's own MeSH heading for the disease."""
+    pmid: str
+    causality: str
+
+
 @cache
-def read_hmdd32(path: Path) -> Sequence[Sequence[str]]:
-    """For each report of HMDD v3.2: the miRNA, the disease, HMDD's MeSH heading for it, the PubMed id."""
+def read_hmdd32(path: Path) -> Sequence[Report]:
     with path.open(encoding="latin-1", newline="") as stream:
-        return [tuple(row[1:5]) for row in csv.reader(stream)][1:]
+        return [Report(*row) for row in csv.reader(stream)][1:]
 
 
 def read_synergy_md(path: Path) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ _MESH_BUILDS = "jaytimm/mesh-builds/e64c41cec4cfc1298f4df6237212a64a16b8c4a9"
 _MHMDA = "hauldhut/MHMDA/72d66ef48b33f51c38dc7f820fb1e749f0a05984"
 _MMGCN = "Txinru/MMGCN/939f324c0753ffa7c80646122d2e0a26ca483bc4/datasets"
 _SYNERGY_MD = "ZHANG-GY/SynergyMD/f6a38dba7bc3cce7292b78190bac5e8335388036"
-_TIMELY_MDA = "EchoChou990919/Timely-MDA/09e411e553fab543713624b421c66cfae8e77c6c/data"
+TIMELY_MDA = "EchoChou990919/Timely-MDA/09e411e553fab543713624b421c66cfae8e77c6c/data"
 
 # HMDD v1.0 (Lu et al. 2008), as processed for MISIM (Wang et al. 2010)
 HMDD1_PAIRS = RemoteFile(
@@ -94,11 +94,11 @@ JIANG2010_PAIRS = RemoteFile(
 
 # MeSH (U.S. National Library of Medicine): of 2024 as extracted for Timely-MDA, of 2022 by J. Timm
 MESH_HEADINGS_2024 = RemoteFile(
-    f"{_TIMELY_MDA}/our_data/nodes/diseases.tsv",
+    f"{TIMELY_MDA}/our_data/nodes/diseases.tsv",
     "6ede0fdb5b4c31f861a78013317d421fc7e08e72d372af99e2daec966dafb55d",
 )
 MESH_TREE_2024 = RemoteFile(
-    f"{_TIMELY_MDA}/our_data/edges/disease_mtn_ui.json",
+    f"{TIMELY_MDA}/our_data/edges/disease_mtn_ui.json",
     "579f9b20bd6b042938d2b4aa7f944a2169177465390a7e86b9490ff460e55246",
 )
 MESH_TREE_2022 = RemoteFile(
@@ -118,13 +118,13 @@ MEDIC = RemoteFile(
 
 # miRBase (Kozomara et al. 2019), as extracted for Timely-MDA
 MIRBASE_ALIASES = RemoteFile(
-    f"{_TIMELY_MDA}/entities/aliases.txt", "dbb9d973a5a7965585894ddb031b1f5384f75da74aa65a10e6ed4aea65838f8b"
+    f"{TIMELY_MDA}/entities/aliases.txt", "dbb9d973a5a7965585894ddb031b1f5384f75da74aa65a10e6ed4aea65838f8b"
 )
 MIRBASE_FAMILIES = RemoteFile(
-    f"{_TIMELY_MDA}/entities/miFam.dat", "f884dcda7987509e70ae47a37e780bbcbee650d0c65c9e447f98bed586ec2d59"
+    f"{TIMELY_MDA}/entities/miFam.dat", "f884dcda7987509e70ae47a37e780bbcbee650d0c65c9e447f98bed586ec2d59"
 )
 MIRBASE_HAIRPINS = RemoteFile(
-    f"{_TIMELY_MDA}/our_data/nodes/mirnas.tsv",
+    f"{TIMELY_MDA}/our_data/nodes/mirnas.tsv",
     "a88b9a49627844c32ba5a8f32c34bee3c23cfb3c86f5194a407dbf28dbd462db",
 )
 
@@ -164,6 +164,6 @@ HMDD32_REPORTS = RemoteFile(
 
 # Timely-MDA (Zhou et al. 2024): its pairs by period. Its names are MIRBASE_HAIRPINS and MESH_HEADINGS_2024.
 TIMELY_SPLIT = RemoteFile(
-    f"{_TIMELY_MDA}/our_data/split/train_val_test_timely.npy",
+    f"{TIMELY_MDA}/our_data/split/train_val_test_timely.npy",
     "2d9998a04103d696337590cb016c3071ded545380e4ddeed75af039c5827b63c",
 )

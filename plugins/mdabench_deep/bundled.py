@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mdabench import Matrix, Side, Training, parameter
-from mdabench.algebra import INTEGRATION_RULES, integrate
+from mdabench.algebra import INTEGRATION_RULES, integrated_similarity
 from mdabench_deep.network import Network
 
 if TYPE_CHECKING:
@@ -24,9 +24,7 @@ class IntegratedNetwork(Network):
     integration: str = parameter("mask", _INTEGRATION, choices=INTEGRATION_RULES)
 
     def integrated(self, train: Training, side: Side, semantic: str = "semantic") -> Matrix:
-        name = train.preset_name(side)
-        given = train.similarity(semantic if name == "semantic" else name, side)
-        return integrate(given, train.similarity("gip", side), self.integration)
+        return integrated_similarity(train, side, self.integration, semantic)
 
 
 @dataclass

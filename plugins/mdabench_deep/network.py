@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from mdabench import InputError, PluginError, Predictor, Scores, Training, parameter
-from mdabench.algebra import below_and_tied
-from mdabench.ranks import rank_share
+from mdabench.algebra import warm_cells
+from mdabench.ranks import shares_among
 
 if TYPE_CHECKING:
     from mdabench_deep.model import Model
@@ -77,7 +77,7 @@ class Network(Predictor):
         held = train.rng.choice(pairs, round(self.validation * len(pairs)), replace=False)
         inner = train.without(*np.divmod(held, known.shape[1]))
         # An empty row or column would give a validation pair away.
-        warm = np.outer(inner.associations.any(axis=1), inner.associations.any(axis=0))
+        warm = warm_cells(inner.associations)
         held, candidates = held[warm.flat[held]], warm & (known == 0)
         if not (len(held) and candidates.any()):
             raise InputError(
@@ -87,8 +87,7 @@ class Network(Predictor):
         model, best_auc, best_epoch = self._built(inner), -1.0, 0
         for epoch, _ in self._points(model, self.epochs):
             scores = model.scores()
-            counts = below_and_tied(np.sort(scores[candidates]), scores.flat[held])
-            auc = float(rank_share(*counts, candidates.sum()).mean())
+            auc = float(shares_among(np.sort(scores[candidates]), scores.flat[held]).mean())
             train.log("validation_auc", auc, epoch)
             if auc > best_auc:
                 best_auc, best_epoch = auc, epoch

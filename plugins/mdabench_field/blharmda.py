@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdabench import Matrix, Scores, Side, Training, parameter
-from mdabench.algebra import divide, jaccard, with_nearest
+from mdabench.algebra import divide, jaccard, warm_cells, with_nearest
 from mdabench_field.integration import IntegratedPredictor
 
 
@@ -23,7 +23,7 @@ class Blharmda(IntegratedPredictor):
         known = train.associations
         mirna_local, mirna_mean = self._side(train, "mirna")
         disease_local, disease_mean = self._side(train, "disease")
-        is_warm = np.outer(known.any(axis=1), known.any(axis=0))
+        is_warm = warm_cells(known)
         return np.where(is_warm, mirna_local + disease_local.T, mirna_mean + disease_mean.T) / 2
 
     def _side(self, train: Training, side: Side) -> tuple[Matrix, Matrix]:

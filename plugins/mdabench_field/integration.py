@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from mdabench import Matrix, Predictor, Side, Training, parameter
-from mdabench.algebra import INTEGRATION_RULES, integrate
+from mdabench.algebra import INTEGRATION_RULES, integrated_similarity
 
 
 def rule(default: str) -> str:
@@ -22,10 +22,7 @@ class IntegratedPredictor(Predictor):
     """What it reads where the preset names semantic similarity."""
 
     def given(self, train: Training, side: Side) -> Matrix:
-        name = train.preset_name(side)
-        return train.similarity(self.semantic if name == "semantic" else name, side)
+        return integrated_similarity(train, side, "none", self.semantic)
 
     def integrated(self, train: Training, side: Side) -> Matrix:
-        if self.integration == "none":
-            return self.given(train, side)
-        return integrate(self.given(train, side), train.similarity("gip", side), self.integration)
+        return integrated_similarity(train, side, self.integration, self.semantic)

@@ -6,11 +6,13 @@ import numpy as np
 
 from mdabench import Dataset, Fold, InputError, Protocol, parameter
 from mdabench.data import counted
-from mdabench.dates import dated_folds, first_reports
+from mdabench.dates import first_reports
+from mdabench.folds import dated_folds
 
-_MEANING = (
-    "This forecasts what gets published, fashion included: a method gains by telling which names will be "
-    "studied next. Local AUC and degree-matched AUC reward that less, so read them too. "
+_CAVEAT = (
+    "This forecasts what gets published, research trends included: a method gains by telling which names "
+    "will be studied next. Local AUC and degree-matched AUC reward that less. Only the pairs and their "
+    "reports are cut by date: the list of names and the side information, such as MeSH, are of today. "
     "protocol=forecast,kfold shows how far a random split agrees on the order of the methods."
 )
 
@@ -40,12 +42,13 @@ class Forecast(Protocol):
             raise InputError(
                 f"protocol=forecast needs pairs of two dates or more, which {dataset.name} does not have."
             )
-        notes = [_MEANING]
+        notes = [_CAVEAT]
         if undated := dataset.pairs - len(first_reports(reports)):
             notes.append(f"No fold trains on or tests the {counted(undated, 'pair')} with no date.")
         if len(folds) < self.periods:
+            shares = (f"{len(fold.rows) / dataset.pairs:.0%}" for fold in folds)
             notes.append(
                 f"Pairs of one date stay together, which leaves {counted(len(folds), 'period')} "
-                f"of the {self.periods} asked for."
+                f"of the {self.periods} asked for, with {', '.join(shares)} of the pairs."
             )
         return [replace(fold, notes=notes) for fold in folds]

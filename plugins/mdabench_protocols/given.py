@@ -1,7 +1,6 @@
 """A paper's own split: the test pairs, and perhaps its negatives, come from files."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,8 +19,7 @@ from mdabench import (
     parameter,
 )
 from mdabench.data import Numbering, counted, padded, places, quoted, read_pair_list, rule_of
-
-_NUMBER = re.compile(r"(\S+ )?\d+")
+from mdabench_protocols.numbered import listed_names, with_names_for_numbers
 
 
 @dataclass
@@ -39,8 +37,8 @@ class Given(Protocol):
             return dataset
         rule, lists = rule_of(dataset), self._lists(dataset)
         new: dict[Side, list[str]] = {}
-        for place, side in enumerate(SIDES):
-            listed = {pair[place] for own in lists for pair in (*own.pairs, *own.negatives)}
+        for side in SIDES:
+            listed = listed_names(lists, side)
             by_key, known = {rule.key(name, side): name for name in sorted(listed)}, places(dataset, side)
             new[side] = [name for key, name in by_key.items() if key not in known]
         if not any(new.values()):
@@ -83,42 +81,10 @@ class Given(Protocol):
             raise InputError(
                 "Some test files have rows labelled 0 and some do not. Give all, or none, negatives."
             )
-        numbers = _numbers(lists, dataset)
-        if unnumbered := [side for side in numbers if not numbering.names[side]]:
-            noun = dataset.sides[SIDES.index(unnumbered[0])]
-            raise InputError(f"The test files number each {noun}, but the pairs of {dataset.name} name them.")
-        base = self._base(numbers, numbering)
-        names = [
-            {text: _named(text, base, side, dataset, numbering) for text in numbers.get(side, ())}
-            for side in SIDES
-        ]
-
-        def named(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-            return [(names[0].get(mirna, mirna), names[1].get(disease, disease)) for mirna, disease in pairs]
-
-        lists = [replace(own, pairs=named(own.pairs), negatives=named(own.negatives)) for own in lists]
+        lists = with_names_for_numbers(lists, dataset, numbering, self.index_base)
         for own in lists:
             _check_overlap(own, dataset)
         return lists
-
-    def _base(self, numbers: Mapping[Side, set[str]], numbering: Numbering) -> int:
-        """What to take from a number before it is looked up."""
-        if numbering.is_stated or not numbers:
-            if self.index_base is not None:
-                raise InputError(
-                    "given.index_base has no effect: it is for numbers that point into a matrix."
-                )
-            return 0
-        if self.index_base is not None:
-            return self.index_base
-        if any("0" in found for found in numbers.values()):
-            return 0
-        if any(str(len(numbering.names[side])) in found for side, found in numbers.items()):
-            return 1
-        raise InputError(
-            "Cannot tell whether the numbers of the test files start at 0 or at 1. "
-            "Add given.index_base=0 or given.index_base=1."
-        )
 
 
 def _folds(dataset: Dataset, lists: Sequence[PairList]) -> Iterator[Fold]:
@@ -130,7 +96,7 @@ def _folds(dataset: Dataset, lists: Sequence[PairList]) -> Iterator[Fold]:
         note = f"{own.name}: {counted(dataset.pairs - hidden, 'training pair')}, "
         note += counted(int(test.sum()), "test pair")
         if test.sum() < len(own.pairs):
-            note += f" (its {len(own.pairs):,} spellings name no more)"
+            note += f" (from {len(own.pairs):,} rows, after merging synonyms)"
         if hidden:
             note += f", {hidden:,} of them in the dataset and hidden from the fit"
         if hidden == dataset.pairs:
@@ -146,28 +112,6 @@ def _folds(dataset: Dataset, lists: Sequence[PairList]) -> Iterator[Fold]:
                 note += f"; {false:,} more are left out, as they are known pairs or test pairs"
         rows, columns = np.nonzero(test)
         yield Fold(rows, columns, candidates=candidates, notes=[*own.notes, f"{note}."])
-
-
-def _numbers(lists: Sequence[PairList], dataset: Dataset) -> dict[Side, set[str]]:
-    """The sides that the test files give by number, and those numbers."""
-    numbers = {}
-    for place, side in enumerate(SIDES):
-        listed = {pair[place] for own in lists for pair in (*own.pairs, *own.negatives)}
-        are_ids = all(map(str.isdecimal, dataset.names(side)))  # then they are matched as names
-        if all(map(str.isdecimal, listed)) and not are_ids:
-            numbers[side] = listed
-    return numbers
-
-
-def _named(text: str, base: int, side: Side, dataset: Dataset, numbering: Numbering) -> str:
-    names, noun = numbering.names[side], dataset.sides[SIDES.index(side)]
-    if int(text) - base in names:
-        return names[int(text) - base]
-    # A list with no names ends at its highest number, so the test file may go on from there.
-    if numbering.is_stated and int(text) > max(names) and all(map(_NUMBER.fullmatch, names.values())):
-        return text
-    known = f"{min(names) + base} to {max(names) + base}"
-    raise InputError(f"A test file has the {noun} {text}, but {dataset.name} has {known}.")
 
 
 def _check_overlap(pairs: PairList, dataset: Dataset) -> None:

@@ -37,7 +37,14 @@ class Temporal(Protocol):
         )
         unmatched = {"mirna": list(match.unmatched_mirnas), "disease": list(match.unmatched_diseases)}
         rows, columns = np.nonzero(tested)
-        yield Fold(rows, columns, candidates=~known & ~new, notes=[*release.notes, note], unmatched=unmatched)
+        yield Fold(
+            rows,
+            columns,
+            candidates=~known & ~new,
+            is_later=True,
+            notes=[*release.notes, note],
+            unmatched=unmatched,
+        )
 
     def _release(self, dataset: Dataset) -> PairList:
         if self.release is not None:

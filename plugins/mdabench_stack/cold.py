@@ -10,7 +10,8 @@ import numpy as np
 import scipy
 
 from mdabench import Mask, Matrix, Scores, Side, Training, Vector
-from mdabench.algebra import below_and_tied, divide
+from mdabench.algebra import divide
+from mdabench.ranks import shares_among
 from mdabench_stack.neighbours import Neighbours
 from mdabench_stack.prominence import prominence
 from mdabench_stack.regression import logistic_regression
@@ -79,8 +80,7 @@ def place_below(order: Matrix, least_linked: Vector) -> Matrix:
     """
     ascending = np.sort(order, axis=None)
     steps = np.unique(ascending[np.linspace(0, order.size - 1, _QUANTILES).astype(int)])
-    below, tied = below_and_tied(ascending, steps)
-    shares = (below + tied / 2) / order.size
+    shares = shares_among(ascending, steps)
     # The last term keeps the order where the model gave many cells one score.
     levels = np.quantile(least_linked, shares) - np.log(2) + 1e-6 * shares
     placed: Matrix = np.interp(order, steps, levels)

@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from mdabench import SIDES, Indices, Matrix, Side, Training, Vector
-from mdabench.algebra import divide, without_diagonal
+from mdabench.algebra import divide, ridge_weights, without_diagonal
 from mdabench_stack.neighbours import Neighbours, as_neighbours, with_preset
 from mdabench_stack.recency import recent_activity
 from mdabench_stack.traits import conservation
@@ -19,13 +19,13 @@ from mdabench_stack.traits import conservation
 class PairFeatures:
     """The features of the cells whose miRNA and disease both have a training pair."""
 
-    def __init__(self, train: Training, fixed: Mapping[Side, Neighbours], is_dated: bool = False) -> None:
+    def __init__(self, train: Training, fixed: Mapping[Side, Neighbours], uses_dates: bool = False) -> None:
         # Names with no pairs are left out of every matrix: they may be most of the names.
         self.kept = {side: np.flatnonzero(train.profiles(side).any(axis=1)) for side in SIDES}
         links = train.associations[np.ix_(self.kept["mirna"], self.kept["disease"])].astype(np.float32)
         self.expected = expected_by_degree(links)
         self.sides: dict[Side, _OneSide] = {}
-        activity = recent_activity(train) if is_dated else {side: {} for side in SIDES}
+        activity = recent_activity(train) if uses_dates else {side: {} for side in SIDES}
         for side, kept in self.kept.items():
             given = with_preset(fixed[side], train, side)
             own = conservation(train, side) | activity[side]
@@ -67,12 +67,6 @@ def expected_by_degree(links: Matrix) -> Matrix:
     return chance
 
 
-def ridge_weights(gram: Matrix, penalty: float) -> Matrix:
-    """Column i: the ridge regression of entity i on all the others (EASE; Steck, WWW 2019)."""
-    inverse = scipy.linalg.inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
-    return without_diagonal(inverse / -inverse.diagonal())
-
-
 class _OneSide:
     """The features from one side. `links` and `expected` are partners x entities."""
 
@@ -85,11 +79,11 @@ class _OneSide:
         self.expected = expected[firsts]
 
         # What is left of the pairs once degrees are accounted for, in standard deviations.
-        self.surprise = (links - expected) / np.sqrt(expected * (1 - expected) + 0.05)
-        covariance = self.surprise.T @ self.surprise
+        self.residual = (links - expected) / np.sqrt(expected * (1 - expected) + 0.05)
+        covariance = self.residual.T @ self.residual
         spread = np.sqrt(covariance.diagonal() + 5)
         correlation = covariance / np.outer(spread, spread)
-        self.surprise_ridge = ridge_weights(correlation, 2)
+        self.residual_ridge = ridge_weights(correlation, 2)
 
         self.ridge = ridge_weights(links.T @ links, 50)
         damped = links / np.sqrt(np.outer(partner_degree, degree))
@@ -129,7 +123,7 @@ class _OneSide:
             return np.asarray((self.expected @ weights[:, columns]).take(cells_by_degree))
 
         yield "ridge", total(links, self.ridge)
-        yield "surprise_ridge", total(self.surprise[rows], self.surprise_ridge)
+        yield "residual_ridge", total(self.residual[rows], self.residual_ridge)
         yield "paths", np.log(total(self.damped[rows], self.two_steps) + 1e-4)
         yield "peer_lift", np.log((total(links, self.peers) + 1) / (expected_total(self.peers) + 1))
         for name, weights in self.neighbours.items():

@@ -1,17 +1,30 @@
 """What `stack` and `classifier` share: examples to learn from, and scoring in blocks."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from mdabench import SIDES, InputError, Mask, Matrix, Predictor, Scores, Side, Training, Vector, parameter
-from mdabench.algebra import degree_product
+from mdabench import (
+    SIDES,
+    Fold,
+    InputError,
+    Mask,
+    Matrix,
+    Predictor,
+    Scores,
+    Side,
+    Training,
+    Vector,
+    parameter,
+)
+from mdabench.algebra import degree_product, warm_cells
+from mdabench.folds import training_of
 from mdabench_stack.cold import score_empty
 from mdabench_stack.features import PairFeatures
-from mdabench_stack.lessons import Lesson, dated_lessons, has_a_past, random_lessons
+from mdabench_stack.inner_folds import learns_from_dates, period_folds, random_folds
 from mdabench_stack.neighbours import Neighbours, fixed_neighbours
 
 Model: TypeAlias = Callable[[Matrix], Vector]
@@ -32,8 +45,6 @@ class PairLearner(Predictor):
         10, "parts or periods of the training pairs, hidden in turn", at_least=2, at_most=100
     )
     negatives: float = parameter(4.0, "unknown pairs drawn for each hidden pair", above=0)
-    _: KW_ONLY
-    dates: bool = parameter(True, "where pairs are dated, learn from earlier periods and from recency")
 
     degree_power: ClassVar[float] = 0.0
     """Unknown pairs are drawn in proportion to (miRNA degree x disease degree) to this power."""
@@ -51,9 +62,9 @@ class PairLearner(Predictor):
                 f"has {mirnas:,} and {diseases:,}. Use fewer, or another predictor."
             )
         fixed = {side: fixed_neighbours(train, side) for side in SIDES}
-        is_dated = self.dates and has_a_past(train)
-        lessons = (dated_lessons if is_dated else random_lessons)(train, self.inner_folds)
-        features, hidden, usual_size = self.examples(links > 0, lessons, fixed, is_dated, train.rng)
+        uses_dates = learns_from_dates(train)
+        folds = (period_folds if uses_dates else random_folds)(train, self.inner_folds)
+        features, hidden = self.examples(train, folds, fixed, uses_dates)
         if min(hidden.sum(), (~hidden).sum()) < MIN_EXAMPLES:
             train.warn("too few pairs to learn from: ranked by degrees")
             return np.asarray(np.log(degree_product(links)))
@@ -65,11 +76,12 @@ class PairLearner(Predictor):
             if not issubclass(warning.category, FutureWarning | DeprecationWarning):  # not about this fit
                 train.warn(f"fitting gave a {warning.category.__name__}")
 
-        pairs, scores = PairFeatures(train, fixed, is_dated), np.zeros(links.shape)
-        cells = np.flatnonzero(_warm(links))
+        pairs, scores = PairFeatures(train, fixed, uses_dates), np.zeros(links.shape)
+        cells = np.flatnonzero(warm_cells(links))
         for block in np.split(cells, range(BLOCK, len(cells), BLOCK)):
             scores.flat[block] = model(standardise(pairs.table(*np.divmod(block, links.shape[1]))))
         # Take back out what the draw of unknown pairs put into the odds.
+        usual_size = float(np.mean([len(fold.rows) for fold in folds]))
         scores.flat[cells] += np.log(self._chances(links, links == 0, usual_size).flat[cells])
 
         for side in SIDES:
@@ -77,37 +89,33 @@ class PairLearner(Predictor):
         return scores
 
     def examples(
-        self, known: Mask, lessons: Iterable[Lesson], fixed: Fixed, is_dated: bool, rng: np.random.Generator
-    ) -> tuple[Matrix, Mask, float]:
-        """The features of hidden and of unknown pairs, which are the hidden ones, and a lesson's mean size.
+        self, train: Training, folds: Sequence[Fold], fixed: Fixed, uses_dates: bool
+    ) -> tuple[Matrix, Mask]:
+        """The features of hidden and of unknown pairs, and which are the hidden ones.
 
         A pair is hidden before its features are computed, just as a test pair is. Cells of a row
         or column that this leaves empty are no examples: there, emptiness would be the answer.
         """
-        tables, labels, sizes = [], [np.zeros(0, bool)], []
-        for inner, rows, columns in lessons:
-            chosen = ~known & (rng.random(known.shape) < self._chances(inner.associations, ~known, len(rows)))
-            chosen[rows, columns] = True
-            sizes.append(len(rows))
-            chosen &= _warm(inner.associations)
+        known, tables, labels = train.associations > 0, [], [np.zeros(0, bool)]
+        for fold in folds:
+            inner = training_of(train, fold)
+            chances = self._chances(inner.associations, ~known, len(fold.rows))
+            chosen = ~known & (train.rng.random(known.shape) < chances)
+            chosen[fold.rows, fold.columns] = True
+            chosen &= warm_cells(inner.associations)
             if chosen.any():
-                tables.append(PairFeatures(inner, fixed, is_dated).table(*np.nonzero(chosen)))
+                tables.append(PairFeatures(inner, fixed, uses_dates).table(*np.nonzero(chosen)))
                 labels.append(known[chosen])
-        return np.concatenate(tables or [np.zeros((0, 0))]), np.concatenate(labels), float(np.mean(sizes))
+        return np.concatenate(tables or [np.zeros((0, 0))]), np.concatenate(labels)
 
     def _chances(self, links: Matrix, unknown: Mask, hidden_pairs: float) -> Matrix:
         """Each unknown cell's chance of being drawn beside that many hidden pairs."""
         weight = np.outer(links.sum(axis=1) ** self.degree_power, links.sum(axis=0) ** self.degree_power)
-        weight *= _warm(links)
+        weight *= warm_cells(links)
         chances: Matrix = np.minimum(
             weight * self.negatives * hidden_pairs / max(weight[unknown].sum(), 1), 1
         )
         return chances
-
-
-def _warm(links: Matrix) -> Mask:
-    """The cells whose miRNA and disease both have a pair."""
-    return np.outer(links.any(axis=1), links.any(axis=0))
 
 
 def _standardiser(seen: Matrix) -> Callable[[Matrix], Matrix]:

@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 import mdabench
 from helpers import SMALL, board_of, planned, reachable, run, runs, training
 from mdabench import Attribute, Dataset, Fold, InputError, MissingInformation, Predictor, Protocol, Similarity
+from mdabench.folds import training_of
 from mdabench.report.methods_text import methods_text
-from mdabench.run.split import split_of, training_of
+from mdabench.run.split import split_of
 from mdabench.testing import checks
 
 ROWS, COLUMNS = 7, 5

@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from helpers import SMALL, planned, reachable, run, runs, table_of, training
-from mdabench import Attribute, Dataset, InputError, MissingInformation, PairList, Predictor, PublishedSplit
+import mdabench
+from helpers import SMALL, board_of, planned, reachable, run, runs, table_of, training
+from mdabench import Attribute, Dataset, InputError, PairList, Predictor, PublishedSplit
 from mdabench.dates import periods
-from mdabench.run.split import split_of, training_of
+from mdabench.folds import training_of
+from mdabench.run.sources import _HARNESS_SOURCES
+from mdabench.run.split import split_of
 from mdabench_baselines import Trend
 from mdabench_datasets.demo import Demo
 from mdabench_protocols import Forecast, Given
@@ -107,8 +111,9 @@ def test_trend_by_hand():
     weights = np.array([[0.5**3, 0.5], [1, 0.5], [0, 0]])
     expected = np.outer(weights.sum(axis=1) + 0.1, weights.sum(axis=0) + 0.1)
     np.testing.assert_allclose(Trend(half_life=0.25).score(training(dated(reports, (3, 2)))), expected)
-    with pytest.raises(MissingInformation, match="reports"):
-        Trend().score(training(replace(dated(reports), attributes={})))
+    undated = training(replace(dated(reports, (3, 2)), attributes={}))
+    assert len(np.unique(Trend().score(undated)[:2])) == 1
+    assert "no training pair has a date" in undated.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +126,7 @@ def test_trend_by_hand():
             ["popularity", "trend", "ease", "ease"],
         ),
         ("protocol=forecast predictor=trend trend.half_life=0.3,1", ["popularity", "trend", "trend"]),
+        ("protocol=forecast predictor=trend tune=nested", ["popularity", "trend", "trend"]),
     ],
 )
 def test_trend_joins_a_split_by_date_once(overrides, expected):
@@ -132,6 +138,52 @@ def test_methods_are_paired_with_trend_over_all_seeds(tmp_path):
     ease, trend = (table[table.predictor == name] for name in ("ease", "trend"))
     assert ease.vs_reference.tolist() == pytest.approx((ease.warm_auc - trend.warm_auc.iloc[0]).tolist())
     assert ease.vs_reference_p.notna().all()
+
+
+def test_a_leaky_forecast_has_both_yardsticks_and_no_other_group(tmp_path):
+    overrides = "protocol=forecast", "predictor=rlsmda", "similarity.leaky=true"
+    (group,) = board_of(runs(tmp_path, *overrides)).groups
+    assert group.leaky and {row.label for row in group.rows} == {"popularity", "trend", "rlsmda"}
+
+
+def test_a_cut_alone_hides_the_pairs_first_reported_after_it():
+    published = PublishedSplit(PairList("theirs", [("m2", "d1")]), cut=3)
+    dataset = dated([*EARLY, (4, 4, np.nan, "x")], published_split=published)
+    (fold,) = split_of(Given(), dataset, seed=0).folds
+    assert cells(*np.nonzero(training_of(training(dataset), fold).associations)) == {(0, 0), (1, 0), (1, 1)}
+
+
+def test_test_pairs_that_the_dataset_lacks_are_not_taken_to_be_later(tmp_path):
+    dataset = Demo().load()
+    later = [f"{mirna},{disease}" for mirna, disease in Demo().later_release().pairs]
+    (tmp_path / "test.csv").write_text("\n".join(["miRNA,disease", *later]))
+    overrides = "predictor=rlsmda", "similarity.leaky=true"
+    given = run(tmp_path / "a", "protocol=given", *overrides, flags={"test": [str(tmp_path / "test.csv")]})
+    temporal = run(tmp_path / "b", "protocol=temporal", *overrides)
+    assert given["rlsmda"].manifest.pairs == dataset.pairs
+    assert (given["rlsmda"].manifest.inputs, temporal["rlsmda"].manifest.inputs) == ("leaky", "clean")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "marked"), [("forecast", False), ("forecast forecast.periods=5", True), ("kfold", True)]
+)
+def test_testing_the_pairs_that_chose_the_defaults_is_marked(overrides, marked):
+    @dataclass
+    class Designed(Predictor):
+        tuned_until = {"demo": 300}
+
+        def score(self, train):
+            return train.associations
+
+    assert (
+        planned(*f"protocol={overrides}".split(), predictor=Designed())[-1].manifest.tuned_on_dataset
+        is marked
+    )
+
+
+def test_every_public_module_that_a_fit_may_use_is_in_the_fingerprint():
+    modules = {path.stem for path in Path(mdabench.__file__).parent.glob("[a-z]*.py")}
+    assert modules - set(_HARNESS_SOURCES) == {"comparison", "merge", "rerun", "results", "testing"}
 
 
 def test_nested_tuning_goes_by_date_too(tmp_path):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from mdabench import Dataset, Fold, InputError
-from mdabench.ranks import rank_share
-from mdabench.run.ranking import Ranker, shares_among
+from mdabench.ranks import rank_share, shares_among
+from mdabench.run.ranking import Ranker
 from mdabench.run.split import split_of
 from mdabench_protocols import Holdout, Kfold, Loocv, NewDisease, NewMirna
 

@@ -44,6 +44,8 @@ def test_trend_is_no_method_in_the_verdict(finished):
         "degree_matched_auc",
         "warm_ap",
     ]
+    behind = [run for run in finished if run.manifest.is_dated and run.manifest.predictor != "lsgsp"]
+    assert verdict(board_of(behind).groups[0]).headline.startswith("No method beats trend")
     yardsticks = [run for run in finished if run.manifest.is_dated and not run.manifest.is_method]
     assert verdict(board_of(yardsticks).groups[0]).headline.startswith("Only the yardsticks")
 

@@ -10,7 +10,7 @@ from rich.console import Console
 
 from helpers import board_of, table_of
 from mdabench.core.plugins import Published
-from mdabench.report.csv_text import write_csv
+from mdabench.report.csv_text import csv_bytes
 from mdabench.report.figures import pictures
 from mdabench.report.files import write_report
 from mdabench.report.published import published_table
@@ -124,7 +124,7 @@ def test_a_browser_opens_it_offline_at_any_width(out):
 
 def test_csv_keeps_numbers_exact_and_formulas_as_text(tmp_path):
     frame = pd.DataFrame({"@name": ["=1+1", " -x", "mir-21", None], "score": [-0.1 - 0.2, 1e-300, 1 / 3, -2]})
-    write_csv(frame, tmp_path / "table.csv")
+    (tmp_path / "table.csv").write_bytes(csv_bytes(frame))
     with (tmp_path / "table.csv").open(newline="") as file:
         names, scores = zip(*csv.reader(file), strict=True)
     assert names == ("'@name", "'=1+1", "' -x", "mir-21", "")

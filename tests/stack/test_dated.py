@@ -9,11 +9,12 @@ from sklearn.metrics import average_precision_score
 
 from helpers import training
 from mdabench import Attribute, Dataset, SideInformation
-from mdabench.run.split import split_of, training_of
+from mdabench.folds import training_of
+from mdabench.run.split import split_of
 from mdabench_datasets.demo import Demo
 from mdabench_protocols import Forecast
 from mdabench_stack import Stack
-from mdabench_stack.lessons import dated_lessons, has_a_past
+from mdabench_stack.inner_folds import learns_from_dates, period_folds
 from mdabench_stack.recency import recent_activity
 from mdabench_stack.traits import from_scope_notes
 
@@ -28,22 +29,21 @@ def dated(rows, columns, times, shape, **more):
     return training(Dataset(links, *names, attributes={"reports": Attribute(reports, "pair")}), "gip", "gip")
 
 
-def test_a_lesson_knows_only_what_came_before_its_pairs():
+def test_an_inner_fold_knows_only_what_came_before_its_pairs():
     time = DEMO.attributes["reports"].values.set_index(["row", "column"])["time"]
-    lessons = list(dated_lessons(training(DEMO), 5))
-    assert [lesson.train.associations.sum() for lesson in lessons] == [250, 300, 350, 400, 450]
-    for past, rows, columns in lessons:
+    folds = period_folds(training(DEMO), 5)
+    assert [fold.cut for fold in folds] == [250, 300, 350, 400, 450]
+    for fold in folds:
+        past, rows, columns = training_of(training(DEMO), fold), fold.rows, fold.columns
         start = past.associations.sum()
         assert past.attribute("reports")["time"].max() == start
         assert sorted(time[list(zip(rows, columns, strict=True))]) == list(np.arange(start, start + 50) + 1)
 
 
-def test_one_screen_does_not_fill_a_lesson():
+def test_one_screen_does_not_fill_a_period():
     rows, columns = np.tile(np.arange(40), 3), np.repeat([0, 1, 2], 40)
     times = np.concatenate([np.full(60, 1), np.arange(2, 22), np.full(40, 30)])
-    found = np.concatenate(
-        [lesson.columns for lesson in dated_lessons(dated(rows, columns, times, (40, 3)), 2)]
-    )
+    found = np.concatenate([fold.columns for fold in period_folds(dated(rows, columns, times, (40, 3)), 2)])
     assert np.bincount(found).tolist() == [0, 20, 5]
 
 
@@ -52,7 +52,9 @@ def test_one_screen_does_not_fill_a_lesson():
     [([1, 2, 3], True), ([4, 4, 4], False), ([1, 2, np.nan], True), ([1, np.nan, np.nan], False)],
 )
 def test_periods_need_dates_that_differ_on_most_pairs(times, expected):
-    assert has_a_past(dated([0, 1, 2], [0, 1, 2], times, (3, 3))) is expected
+    train = replace(dated([0, 1, 2], [0, 1, 2], times, (3, 3)), is_forecast=True)
+    assert learns_from_dates(train) is expected
+    assert bool(train.warnings) is not expected
 
 
 def test_recent_counts_by_hand():
@@ -70,15 +72,15 @@ def test_the_past_teaches_a_better_forecast_than_random_folds_do():
     train = training_of(training(dataset), split_of(Forecast(periods=1, share=0.15), dataset, 0).folds[0])
     unseen = train.associations == 0
     with_dates, without = (
-        average_precision_score(dataset.associations[unseen], stack.score(train.afresh(0))[unseen])
-        for stack in (Stack(4, tree_weight=0), Stack(4, tree_weight=0, dates=False))
+        average_precision_score(dataset.associations[unseen], Stack(4, tree_weight=0).score(own)[unseen])
+        for own in (train, replace(train, is_forecast=False))
     )
     assert with_dates > 1.2 * without
 
 
-def test_without_dates_the_reports_are_not_read():
+def test_a_random_split_gets_random_inner_folds_though_the_pairs_are_dated():
     train = training(DEMO)
-    Stack(2, tree_weight=0, dates=False).score(train)
+    Stack(2, tree_weight=0).score(train)
     assert "reports" not in train.usage.attributes
 
 

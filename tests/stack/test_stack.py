@@ -16,11 +16,10 @@ from mdabench_datasets.hmdd import Hmdd2
 from mdabench_protocols import Kfold
 from mdabench_stack import Classifier, Stack, learner
 from mdabench_stack.features import PairFeatures
-from mdabench_stack.lessons import random_lessons
+from mdabench_stack.inner_folds import random_folds
 
-DATED = Demo().load()
-DEMO = replace(DATED, attributes={})
-SMALL = replace(Demo(mirnas=30, diseases=20, pairs=120).load(), attributes={})
+DEMO = Demo().load()
+SMALL = Demo(mirnas=30, diseases=20, pairs=120).load()
 QUICK = Stack(trees=20, inner_folds=4)
 FOREST = Classifier(4, estimator="sklearn.ensemble.RandomForestClassifier", params={"n_estimators": 10})
 
@@ -73,7 +72,7 @@ def test_examples_are_hidden_first_and_never_in_an_empty_row_or_column(monkeypat
     asked = []
 
     class Spy(PairFeatures):
-        def __init__(self, train, fixed, is_dated):
+        def __init__(self, train, fixed, uses_dates):
             self.links = train.associations
 
         def table(self, rows, columns):
@@ -84,7 +83,7 @@ def test_examples_are_hidden_first_and_never_in_an_empty_row_or_column(monkeypat
 
     monkeypatch.setattr(learner, "PairFeatures", Spy)
     train = training(DEMO)
-    _, hidden, _ = Stack().examples(DEMO.associations > 0, random_lessons(train, 10), {}, False, train.rng)
+    _, hidden = Stack().examples(train, random_folds(train, 10), {}, False)
     cells = np.array(asked)
     np.testing.assert_array_equal(hidden, DEMO.associations[tuple(cells.T)])
     assert 400 < hidden.sum() == len(np.unique(cells[hidden], axis=0)) < DEMO.pairs
