@@ -15,9 +15,10 @@ import numpy as np
 import scipy
 
 from mdabench import Matrix, Published, Scores, Training, parameter
-from mdabench.algebra import divide, laplacian, max_over_partners, nearest_only
+from mdabench.algebra import distinct_rows, divide, laplacian, max_over_partners, nearest_only
 from mdabench_field.features import graph_features, statistics
 from mdabench_field.integration import IntegratedPredictor
+from mdabench_field.non_negative import non_negative_minimum
 
 MAX_ROUNDS = 100
 
@@ -73,32 +74,22 @@ class Lrsslmda(IntegratedPredictor):
         features = np.hstack(profiles)
         owner = np.repeat(np.arange(len(profiles)), [x.shape[1] for x in profiles])
         own_terms = (owner[:, None] == owner) * (self.mu * features.T @ features + self.sparsity)
-        graphs = [scipy.sparse.csr_array(matrix) for matrix in laplacians]
+        stacked, graphs = np.array(laplacians), [scipy.sparse.csr_array(matrix) for matrix in laplacians]
         diagonal = (1 + len(profiles) * self.mu) * np.eye(len(labels))
 
+        distinct, places = distinct_rows(labels.T)  # equal columns of Y have equal columns of G and Z
+        y, counts = distinct.T, np.bincount(places)
+
+        g: Matrix = np.zeros((features.shape[1], y.shape[1]))
         weights = np.full(len(graphs), 1 / len(graphs))
         for _ in range(MAX_ROUNDS):
-            system = diagonal + sum(
-                a**self.gamma * matrix for a, matrix in zip(weights, laplacians, strict=True)
-            )
-            r = scipy.linalg.cho_factor(system)
-            smoothed = self.mu * scipy.linalg.cho_solve(r, features)
-            g = _non_negative_minimum(own_terms - self.mu * features.T @ smoothed, smoothed.T @ labels)
-            z = scipy.linalg.cho_solve(r, labels) + smoothed @ g
+            r = scipy.linalg.cho_factor(diagonal + np.tensordot(weights**self.gamma, stacked, axes=1))
+            smoothed = self.mu * scipy.linalg.cho_solve(r, features, check_finite=False)
+            g = non_negative_minimum(own_terms - self.mu * features.T @ smoothed, smoothed.T @ y, g > 0)
+            z = smoothed @ g + scipy.linalg.cho_solve(r, y, check_finite=False)
 
-            roughness = np.maximum([np.sum(z * (graph @ z)) for graph in graphs], 1e-12)
+            roughness = np.maximum([np.sum(z * (graph @ z) @ counts) for graph in graphs], 1e-12)
             previous, weights = weights, scipy.special.softmax(-np.log(roughness) / (self.gamma - 1))
             if converged := bool(np.abs(weights - previous).max() < self.tolerance):
                 break
-        return (features * weights[owner]) @ g, converged
-
-
-def _non_negative_minimum(quadratic: Matrix, linear: Matrix) -> Matrix:
-    """For each column b of `linear`, the g >= 0 that minimises g^T M g - 2 b^T g."""
-    # Some features are sums of others, which makes M singular.
-    jitter = 1e-12 * (1 + quadratic.trace()) * np.eye(len(quadratic))
-    root = scipy.linalg.cholesky(quadratic + jitter)
-    targets: Matrix = scipy.linalg.solve_triangular(root, linear, trans="T")
-    return np.column_stack(
-        [scipy.optimize.nnls(root, targets[:, c], maxiter=100 * len(root))[0] for c in range(linear.shape[1])]
-    )
+        return (features * weights[owner]) @ g[:, places], converged

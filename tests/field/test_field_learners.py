@@ -6,11 +6,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.optimize import minimize
+from scipy.optimize import lsq_linear, minimize
 
 from helpers import training
 from mdabench import Dataset, SideInformation
 from mdabench_field import Egbmmda, Grnmf, Imcmda, Lrsslmda, Mdhgi, Nrlmf, lrsslmda, mdhgi
+from mdabench_field.non_negative import non_negative_minimum
 
 
 def test_imcmda(train, integrated):
@@ -233,3 +234,11 @@ def test_nrlmf(train):
             near = closest(s * has_pairs, i, 3)
             factor[i] = s[i, near] @ factor[near] / s[i, near].sum()
     assert_allclose(Nrlmf(neighbours=3, rank=4, iterations=30).score(train), u @ v.T, atol=1e-9)
+
+
+def test_a_guess_cannot_change_a_non_negative_minimum():
+    rng = np.random.default_rng(0)
+    x, targets = rng.normal(size=(9, 4)), rng.normal(size=(9, 60))
+    expected = np.column_stack([lsq_linear(x, target, (0, np.inf), "bvls").x for target in targets.T])
+    for guess in expected > 0, rng.random(expected.shape) < 0.5, np.zeros(expected.shape, bool):
+        assert_allclose(non_negative_minimum(x.T @ x, x.T @ targets, guess), expected, atol=1e-9)
