@@ -76,9 +76,9 @@ def check_splittable(dataset: Dataset) -> None:
 def split_of(protocol: Protocol, dataset: Dataset, seed: int) -> Split:
     check_splittable(dataset)
     if lacking := [name for name in protocol.needs if name not in dataset.all_attributes]:
-        raise MissingInformation(
-            f"protocol={protocol.name} needs the attribute '{lacking[0]}', which {dataset.name} lacks."
-        )
+        problem = f"protocol={protocol.name} needs the attribute '{lacking[0]}', which {dataset.name} lacks."
+        reason = dataset.side_information.unavailable.get(lacking[0])
+        raise MissingInformation(f"{problem} {reason}" if reason else problem)
     ranker = Ranker.of(dataset, protocol.cold_side)
     with plugin_code(f"Protocol '{protocol.name}' failed: "):
         given = list(protocol.split(dataset, np.random.default_rng(seed)))

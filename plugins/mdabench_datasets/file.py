@@ -50,6 +50,7 @@ class FileDataset(FileOptions, PublicEvidence):
         if self.offline:
             lacking = dict.fromkeys(known.unavailable, "With --offline, MeSH and miRBase are not used.")
             known = replace(known, unavailable=lacking)
+        known = replace(known, unavailable={**known.unavailable, **dataset.side_information.unavailable})
         own, (preset, notes) = dict(dataset.attributes), _default_similarity(dataset, known, self.offline)
         if self.mesh:  # the user's file, unlike the pinned tree
             placed = SideInformation(tree_numbers=known.tree_numbers, tree_terms=known.tree_terms)

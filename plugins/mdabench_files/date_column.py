@@ -56,13 +56,15 @@ def find_date_column(columns: Columns, options: FileOptions, log: Log) -> DateCo
             return DateColumn(found[0], columns.title(found[0]), kind)
         if found:
             problem = f"columns {' and '.join(map(columns.title, found))} each hold {kind.noun}s"
-            log.notes.append(f"The pairs have no dates, as {problem}. Choose one with --date-column.")
+            log.do_without(
+                "reports", f"The pairs have no dates, as {problem}. Choose one with --date-column."
+            )
             return None
     for column in free:
         hints = re.search("pmid|pubmed|year|date", cues.letters(columns.header[column]))
         if hints and any(_holds(columns, column, kind) for kind in (PUBMED_ID, YEAR)):
             advice = f"If column {columns.title(column)} says when they were reported"
-            log.notes.append(f"The pairs have no dates. {advice}, add --date-column {column + 1}.")
+            log.do_without("reports", f"The pairs have no dates. {advice}, add --date-column {column + 1}.")
             break
     return None
 
@@ -92,7 +94,7 @@ def _has_any(columns: Columns, column: int, kind: DateKind, log: Log) -> bool:
         return True
     filled = [*filter(None, cells)]
     state = f"it has {quoted(filled[:1])}" if filled else "it is empty"
-    log.notes.append(f"Column {columns.title(column)} holds no {kind.noun}: {state}.")
+    log.do_without("reports", f"Column {columns.title(column)} holds no {kind.noun}: {state}.")
     return False
 
 

@@ -11,6 +11,12 @@ class Log:
     """Brief, and shown beside every result."""
     details: dict[str, list[str]] = field(default_factory=dict)
     """Heading -> items, for `mdabench data`."""
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """Attribute -> why the files do not give it, for the error of whatever needs it."""
+
+    def do_without(self, attribute: str, reason: str) -> None:
+        self.notes.append(reason)
+        self.unavailable[attribute] = reason
 
     def detail(self, heading: str, *items: str) -> None:
         if items:

@@ -7,7 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from mdabench import SIDES, Attribute, Dataset, Indices, InputError, Matrix, Side, matrix_name
+from mdabench import (
+    SIDES,
+    Attribute,
+    Dataset,
+    Indices,
+    InputError,
+    Matrix,
+    Side,
+    SideInformation,
+    matrix_name,
+)
 from mdabench.data import NOUNS, FileOptions, Numbering, VocabularySource, check_size, counted, reworded
 from mdabench_files.associations import read_listing
 from mdabench_files.folding import Folding
@@ -54,6 +64,9 @@ def read_dataset(
         associations,
         names["mirna"],
         names["disease"],
+        SideInformation(
+            unavailable={name: why for name, why in log.unavailable.items() if name not in attributes}
+        ),
         name=Path(re.sub(r"\.(gz|bz2|xz)$", "", str(options.path))).stem,
         notes=tuple(reworded(note, sides) for note in log.notes),
         attributes=attributes,

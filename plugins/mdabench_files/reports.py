@@ -44,7 +44,7 @@ def reports_of(listed: ReportCells, rows: Indices, columns: Indices, log: Log) -
         table.insert(3, "pmid", table["time"])
     # Sorted, so that the order of a file's rows cannot change a result. Each fold hides the rows of its
     # own test pairs, so the rest are independent of them.
-    return Attribute(table.drop_duplicates().sort_values(list(table)), "pair", "independent")
+    return Attribute(table.drop_duplicates().sort_values(list(table.columns)), "pair", "independent")
 
 
 def _are_causal(cells: "pd.Series[str]", log: Log) -> "pd.Series[bool]":
@@ -60,7 +60,8 @@ def _note_dates(table: pd.DataFrame, listed: ReportCells, log: Log) -> None:
     if time.notna().any():
         note += f", from {time.min():.0f} to {time.max():.0f}"
     cells = listed.table.cells["time"]
-    undated = dict(cells[cells.index.isin(time.index[time.isna()])].items())  # line -> cell
+    cells = cells[cells.index.isin(time.index[time.isna()])]
+    undated = dict(zip(cells.index, cells, strict=True))  # line -> cell
     if not undated:
         log.notes.append(f"{note}. Every row has a date.")
         return

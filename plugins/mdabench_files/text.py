@@ -13,6 +13,7 @@ from mdabench_files.table import Table, check_cells
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
 _QUOTED = re.compile(r'"[^"]*"')
+_SEVERAL_PUBMED_IDS = re.compile(r"(?<![^,])[ PMID:]*\d{7,8}( ?[;|][ PMID:]*\d{7,8})+ *(?![^,])")
 _NUMBERED = re.compile(r"\s*(\d+)(?:\s*[,;]\s*|\s+)(\S.*)")
 
 Rows = list[tuple[int, list[str]]]
@@ -41,6 +42,7 @@ def read_text(source: str, data: bytes, names_only: bool) -> Table:
 def _separator(lines: list[str]) -> str:
     """The first that most lines hold. Commas come last, because names and decimals hold them too."""
     bare = [_QUOTED.sub("name", line).rstrip(" ") for line in lines]
+    bare = [_SEVERAL_PUBMED_IDS.sub("ids", line) if "," in line else line for line in bare]
     shares = {mark: sum(mark in line for line in bare) / max(len(bare), 1) for mark in ("\t", "::", ";", "|")}
     shares[","] = share(bare, _parts_at_commas)
     most = max(shares.values())

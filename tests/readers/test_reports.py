@@ -2,7 +2,7 @@
 
 import pytest
 
-from mdabench import InputError, load_dataset
+from mdabench import InputError, compare, load_dataset
 from mdabench.data import read_pair_list
 from mdabench_files.dates import pubmed_ids, years
 
@@ -78,6 +78,18 @@ def test_in_doubt_the_pairs_load_without_dates(text, cause, read, write):
     assert dataset.pairs == 3 and not dataset.attributes
     assert any(cause in note and "--date-column" in note for note in dataset.notes)
     assert reports(read(write(text), date_column="3")) in (dated(IDS), dated(YEARS))
+
+
+def test_forecast_says_why_there_are_no_dates(write, tmp_path):
+    data = {"path": write(table("PMID1,PMID2", IDS, IDS)), "offline": True}
+    with pytest.raises(InputError, match=r"each hold PubMed ids\. Choose one with --date-column"):
+        compare("protocol=forecast", "predictor=popularity", data=data, out=tmp_path / "results")
+
+
+@pytest.mark.parametrize("mark", [";", "; ", "|"])
+def test_several_ids_in_every_row_are_not_taken_for_columns(mark, read, write):
+    dataset = read(write(table("pmid", [f"{first}{mark}30000000" for first in IDS])))
+    assert reports(dataset) == sorted(dated(IDS) + dated([30000000] * 3))
 
 
 def test_other_numbers_are_no_dates(read, write):
