@@ -74,7 +74,7 @@ class Lrsslmda(IntegratedPredictor):
         features = np.hstack(profiles)
         owner = np.repeat(np.arange(len(profiles)), [x.shape[1] for x in profiles])
         own_terms = (owner[:, None] == owner) * (self.mu * features.T @ features + self.sparsity)
-        stacked, graphs = np.array(laplacians), [scipy.sparse.csr_array(matrix) for matrix in laplacians]
+        graphs = np.array(laplacians)
         diagonal = (1 + len(profiles) * self.mu) * np.eye(len(labels))
 
         distinct, places = distinct_rows(labels.T)  # equal columns of Y have equal columns of G and Z
@@ -83,12 +83,13 @@ class Lrsslmda(IntegratedPredictor):
         g: Matrix = np.zeros((features.shape[1], y.shape[1]))
         weights = np.full(len(graphs), 1 / len(graphs))
         for _ in range(MAX_ROUNDS):
-            r = scipy.linalg.cho_factor(diagonal + np.tensordot(weights**self.gamma, stacked, axes=1))
+            r = scipy.linalg.cho_factor(diagonal + np.tensordot(weights**self.gamma, graphs, axes=1))
             smoothed = self.mu * scipy.linalg.cho_solve(r, features, check_finite=False)
             g = non_negative_minimum(own_terms - self.mu * features.T @ smoothed, smoothed.T @ y, g > 0)
             z = smoothed @ g + scipy.linalg.cho_solve(r, y, check_finite=False)
 
-            roughness = np.maximum([np.sum(z * (graph @ z) @ counts) for graph in graphs], 1e-12)
+            z *= np.sqrt(counts)
+            roughness = np.maximum(np.tensordot(graphs, z @ z.T), 1e-12)  # each tr(Z^T L_q Z)
             previous, weights = weights, scipy.special.softmax(-np.log(roughness) / (self.gamma - 1))
             if converged := bool(np.abs(weights - previous).max() < self.tolerance):
                 break
