@@ -42,7 +42,10 @@ These are the public names. [Writing a plugin](plugins.md) shows how they work t
 # Module -> the names to show, if not all its public ones.
 MODULES = {
     "mdabench": None,
-    **{f"mdabench.{name}": None for name in ("algebra", "data", "dates", "exchange", "ranks", "testing")},
+    **{
+        f"mdabench.{name}": None
+        for name in ("algebra", "data", "dates", "exchange", "folds", "ranks", "testing")
+    },
     "mdabench_deep": ["Network"],
     "mdabench_deep.model": None,
 }

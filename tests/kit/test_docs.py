@@ -57,6 +57,7 @@ def run_page(text, folder):
     count = 0
     for word, value, language, code in BLOCK.findall(text):
         if is_run(word, language):
+            assert not re.search(r"dataset=\"?(?!demo|dataset)\w", code), f"skip what needs real data: {code}"
             done = subprocess.run(
                 [*RUNNERS[language], code],
                 cwd=folder,
