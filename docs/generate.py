@@ -106,7 +106,7 @@ def option_row(name: str, file: Path | None, cls: type | None) -> list[str]:
     text = cls.summary()
     if doubt := getattr(cls, "reconstruction", ""):
         text += f" **{'Stand-in' if cls.stand_in else 'Reconstruction'}:** {doubt}"
-    if tuned_on := getattr(cls, "tuned_on", ()):
+    if tuned_on := [*getattr(cls, "tuned_on", ()), *getattr(cls, "tuned_until", ())]:
         text += f" Defaults chosen on {', '.join(f'`{dataset}`' for dataset in tuned_on)}."
     return [f"`{name}`", text, cls.citation]
 
