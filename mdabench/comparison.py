@@ -15,10 +15,11 @@ from mdabench.config.specs import Configuration
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
 from mdabench.core.watch import Reads, watching
-from mdabench.results import load_results, measures_of, publish, update_mlflow
+from mdabench.results import load_results, measures_of, publish, republish
 from mdabench.run.inputs import unread_features
 from mdabench.run.job import Job
-from mdabench.run.mirror import is_due, without_password
+from mdabench.run.mirror import without_password
+from mdabench.run.mlflow_process import MlflowProcess
 from mdabench.run.originals import Originals, paths_in
 from mdabench.run.outputs import REPORT
 from mdabench.run.plan import plan
@@ -93,6 +94,7 @@ def run_comparison(
     *,
     tags: Mapping[str, object] | None = None,
     line: str = "",
+    mlflow_process: MlflowProcess | None = None,
 ) -> Comparison:
     """Run a request, and write its results under `out`. `line` is the command as typed, if it was."""
     started, store, texts = now(), Store(out), {str(key): str(value) for key, value in (tags or {}).items()}
@@ -134,7 +136,7 @@ def run_comparison(
         files=originals.save(),
         versions={name: version for run in runs for name, version in run.manifest.versions.items()},
     )
-    mlflow = publish(store, board, command)
+    mlflow = publish(store, board, command, mlflow_process)
     failures = [run.manifest.status for run in runs if run.ranks is None]
     failures += [measure.failure for measure in board.measures.values() if measure.failure]
     failures += [f"{path} was not loaded whole." for path in config.registry.broken_files]
@@ -179,6 +181,4 @@ def rebuild_report(out: str | Path, *, every_run: bool = False) -> Comparison:
     If the folder has moved, or its MLflow store is broken, that store is made anew.
     """
     results = load_results(out, all=every_run)
-    publish(results.store, results.board, shown=results.commands)
-    mlflow = update_mlflow(results.store, {}) if is_due(results.store) else None
-    return Comparison(results.board, results.store.folder / "report.html", mlflow)
+    return Comparison(results.board, results.store.folder / "report.html", republish(results))

@@ -1,8 +1,9 @@
 """Reads an output folder, and writes its report and MLflow's mirror. No plugin of the folder's is run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +16,8 @@ from mdabench.core.errors import InputError, PluginError, unknown_name
 from mdabench.core.plugins import Metric
 from mdabench.core.registry import load_registry
 from mdabench.report.files import write_report
-from mdabench.run.mirror import how_to_view, without_password
+from mdabench.run.mirror import how_to_view, is_due, open_mirror, without_password
+from mdabench.run.mlflow_process import MlflowProcess
 from mdabench.run.outputs import REPORT
 from mdabench.run.progress import tell
 from mdabench.run.record import CURVES, Command, Run
@@ -133,25 +135,48 @@ def measures_of(metrics: Mapping[str, Metric], runs: Sequence[Run], store: Store
 
 
 def publish(
-    store: Store, board: Leaderboard, command: Command | None = None, shown: Sequence[Command] = ()
+    store: Store, board: Leaderboard, command: Command, process: MlflowProcess | None = None
 ) -> str | None:
-    """Write the report of the commands `shown`, or of one that has just finished.
-
-    The latter is also recorded, and MLflow is updated.
+    """Record a command that has just finished, write its report, and update MLflow.
 
     Returns:
         How to open MLflow's UI, or None if it was not updated.
     """
-    with store.lock:  # the files of two commands must not mix
-        REPORT.check(store.folder)
-        REPORT.keep_earlier(store.folder)
-        if command:
-            store.record(command)
-        write_report(board, store.folder, [own.line for own in ([command] if command else shown) if own.line])
-        return update_mlflow(store, {command.id: board}) if command else None
+    process = process or MlflowProcess()
+    with store.lock, closing(process):  # the files of two commands must not mix
+        _make_way(store)
+        store.record(command)
+        opening = process.start(open_mirror, store.folder)  # a separate process does it during the drawing
+        write_report(board, store.folder, _lines([command]), reuse_figures=True)
+        return _update_mlflow(store, {command.id: board}, process, opening)
 
 
-def update_mlflow(store: Store, boards: Mapping[str, Leaderboard]) -> str | None:
+def republish(results: Results) -> str | None:
+    """Write the report afresh, and repair the folder's MLflow store if need be. Returns as `publish`."""
+    store = results.store
+    with store.lock:
+        _make_way(store)
+        write_report(results.board, store.folder, _lines(results.commands))
+        if not is_due(store):
+            return None
+        return _update_mlflow(store, {}, MlflowProcess(), partial(open_mirror, store.folder))
+
+
+def _make_way(store: Store) -> None:
+    REPORT.check(store.folder)
+    REPORT.keep_earlier(store.folder)
+
+
+def _lines(commands: Sequence[Command]) -> list[str]:
+    return [command.line for command in commands if command.line]
+
+
+def _update_mlflow(
+    store: Store,
+    boards: Mapping[str, Leaderboard],
+    process: MlflowProcess,
+    opening: Callable[[], Path | None],
+) -> str | None:
     """Log what MLflow lacks. `boards` has the leaderboards that are at hand, by their commands' ids."""
 
     def results_of(name: str) -> Logged:
@@ -160,7 +185,7 @@ def update_mlflow(store: Store, boards: Mapping[str, Leaderboard]) -> str | None
         return command, board.runs, frame(board)
 
     try:
-        log_commands(store, results_of)
+        log_commands(store, results_of, process, opening())
     except Exception as error:
         reason = without_password(" ".join(str(error).split()))[:300]
         tell(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from mdabench.report.figures import Pictures
+from mdabench.report.pictures import Pictures
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

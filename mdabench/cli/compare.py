@@ -1,9 +1,14 @@
 """Run predictors under a protocol and rank them. A comma sweeps."""
 
 import argparse
+from contextlib import closing
+from typing import TYPE_CHECKING
 
 from mdabench.cli.common import add_out, add_request, add_workers, request_of, show
 from mdabench.core.errors import InputError
+
+if TYPE_CHECKING:
+    from mdabench.run.mlflow_process import MlflowProcess
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +30,13 @@ def run(args: argparse.Namespace) -> int:
         print(Configuration(request_of(args)).as_yaml(), end="")
         return 0
 
+    from mdabench.run.mlflow_process import open_mlflow_process
+
+    with closing(open_mlflow_process(args.jobs)) as process:  # first, so that it loads during the imports too
+        return _compare(args, process)
+
+
+def _compare(args: argparse.Namespace, process: "MlflowProcess") -> int:
     from mdabench.comparison import run_comparison
     from mdabench.run.runner import Execution
 
@@ -35,7 +47,9 @@ def run(args: argparse.Namespace) -> int:
         keep_scores=args.keep_scores,
         fold_timeout=args.fold_timeout,
     )
-    comparison = run_comparison(request_of(args), args.out, how, tags=_tags(args.tag), line=args.line)
+    comparison = run_comparison(
+        request_of(args), args.out, how, tags=_tags(args.tag), line=args.line, mlflow_process=process
+    )
     show(comparison)
     return 1 if comparison.failures else 0
 

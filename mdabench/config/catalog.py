@@ -1,5 +1,6 @@
 """Every option of every group, as a plugin class or a YAML file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,11 @@ DEFAULTS = yaml.safe_load((CONF / "defaults.yaml").read_bytes())
 DEFAULT_PRESET = yaml.safe_load(
     (CONF / f"similarity/{DEFAULTS['options']['similarity'][0]}.yaml").read_bytes()
 )
+
+
+def or_any_option(keys: Sequence[str]) -> str:
+    """For an error, in place of over a hundred names."""
+    return f"{', '.join(keys)}, or the name of an option that `mdabench list` shows"
 
 
 @dataclass

@@ -23,7 +23,7 @@ from mdabench.core.errors import InputError, unknown_name
 PLUGIN_KEY = "_plugin_"
 
 Compose: TypeAlias = Callable[[Mapping[str, str]], dict[str, Any]]
-"""Group -> option gives the whole config. Its key "chosen" has those, and what an experiment chose."""
+"""Group -> option gives their config. With an experiment, the key "chosen" has the options that it chose."""
 
 
 @contextmanager
@@ -34,6 +34,9 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
         for group, name in choices.items():
             if name not in catalog.names(group):
                 raise unknown_name(group, name, catalog.names(group))
+        if choices and all(_is_plugin(catalog, group, name) for group, name in choices.items()):
+            # There is no YAML to compose, and Hydra would take a tenth of a second to find that out.
+            return {group: _plugin_config(catalog, group, name) for group, name in choices.items()}
         folders = ",".join(_quoted(f"file://{folder}") for folder in [*catalog.folders[1:], plugins])
         overrides = [f"{group}={_quoted(name)}" for group, name in choices.items()]
         config = compose("config", [f"hydra.searchpath=[{folders}]", *overrides], return_hydra_config=True)
@@ -62,10 +65,19 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
 def _write_plugin_files(catalog: Catalog, folder: Path) -> None:
     for group in GROUPS:
         (folder / group).mkdir()
-        for name, cls in catalog.classes(group).items():
-            # Any similarity is also a preset: itself on the sides that it serves, the default on the other.
-            node = dict.fromkeys(cls.sides, name) if group == "similarity" else {PLUGIN_KEY: name}
-            (folder / group / f"{name}.yaml").write_text(yaml.safe_dump(node))
+        for name in catalog.classes(group):
+            (folder / group / f"{name}.yaml").write_text(yaml.safe_dump(_plugin_config(catalog, group, name)))
+
+
+def _is_plugin(catalog: Catalog, group: str, name: str) -> bool:
+    return name in catalog.classes(group) and name not in catalog.files(group)
+
+
+def _plugin_config(catalog: Catalog, group: str, name: str) -> dict[str, str]:
+    """Any similarity is also a preset: itself on the sides that it serves, the default on the other."""
+    if group == "similarity":
+        return dict.fromkeys(catalog.classes(group)[name].sides, name)
+    return {PLUGIN_KEY: name}
 
 
 def _quoted(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from mdabench.config.catalog import Catalog
+from mdabench.config.catalog import Catalog, or_any_option
 from mdabench.config.overrides import Overrides, hydra_refusal, parse
 from mdabench.config.request import GROUPS, KEYS
 from mdabench.core.errors import InputError, unknown_name
@@ -39,7 +39,8 @@ def stated_in(config: Mapping[str, Any], catalog: Catalog, source: str) -> State
         elif key in scopes:
             raise InputError(f"In {source}, '{key}' must hold parameters, as in '{key}: {{NAME: VALUE}}'.")
         elif key not in ("sweeps", "hydra"):
-            raise unknown_name(f"key in {source}:", str(key), {*scopes, *KEYS, "sweeps"})
+            keys = (*KEYS, "sweeps")
+            raise unknown_name(f"key in {source}:", str(key), {*scopes, *keys}, or_any_option(keys))
     settings |= parse(list(_swept_by_hydra(config.get("hydra") or {}, source)), catalog)
     sweeps = config.get("sweeps") or []
     if not isinstance(sweeps, list) or not all(map(_is_overrides, sweeps)):

@@ -9,7 +9,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog
+from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog, or_any_option
 from mdabench.config.choice import Choice, fields_of, plain_parameters
 from mdabench.config.compose import PLUGIN_KEY, Compose, hydra_session
 from mdabench.config.overrides import MAX_RUNS, Overrides, hydra_refusal
@@ -175,7 +175,7 @@ def _assign(catalog: Catalog, options: Options, asked: Overrides, groups: Sequen
     for key in (key for key in asked if "." in key):
         scope, name, *deeper = key.split(".")
         if scope not in scopes:
-            raise unknown_name("option", scope, scopes)
+            raise unknown_name("option", scope, scopes, or_any_option(GROUPS))
         methods = [choice.label for choice in options["predictor"] if not choice.plugin.yardstick]
         if scope == "predictor" and len(methods) > 1:
             raise InputError(

@@ -21,12 +21,13 @@ class PluginError(RuntimeError):
     """A plugin broke its contract. Its run fails and commands exit with status 1."""
 
 
-def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
-    """The error for a mistyped name, listing the right ones."""
+def unknown_name(kind: str, name: str, choices: Iterable[str], summary: str = "") -> InputError:
+    """The error for a mistyped name. It lists the right ones, or gives a `summary` of a long list."""
     known = sorted(choices)
     close = get_close_matches(name.lower(), known, n=1)
     hint = f" Did you mean '{close[0]}'?" if close else ""
-    return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(known) or '(none)'}.")
+    listed = summary or ", ".join(known) or "(none)"
+    return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {listed}.")
 
 
 @contextmanager

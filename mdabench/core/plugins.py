@@ -150,6 +150,8 @@ class Protocol(Option):
     """The metric that orders the leaderboard and tunes, if not the default of conf/defaults.yaml."""
     shown_metrics: ClassVar[Sequence[str]] = ()
     """Those to show beside it in the terminal and the first table, if not the usual ones."""
+    quicker: ClassVar[Mapping[str, int]] = {}
+    """Overrides that ask much the same question -> their number of folds. Named before a long job."""
 
     def prepare(self, dataset: Dataset) -> Dataset:
         """The dataset to run on. A protocol may add names to it, as when only a test file has them."""
@@ -197,3 +199,9 @@ def check_declarations(plugin: type[Option]) -> None:
     for base, name in ((Protocol, "needs"), (Protocol, "shown_metrics"), (Predictor, "tuned_on")):
         if issubclass(plugin, base) and isinstance(text := getattr(plugin, name), str):
             raise InputError(f"{plugin.__name__}.{name} must be a list of names, as in [{text!r}].")
+    if issubclass(plugin, Protocol) and not _holds_counts(plugin.quicker):
+        raise InputError(f"{plugin.__name__}.quicker must give folds, as in {{'protocol=kfold': 5}}.")
+
+
+def _holds_counts(declared: object) -> bool:
+    return isinstance(declared, Mapping) and all(isinstance(count, int) for count in declared.values())

@@ -1,16 +1,13 @@
 """Which tables and figures a section gets."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from mdabench.analysis.sections import Group, Series
 from mdabench.report import tables
 from mdabench.report.dated import folds_table, quoted_table
+from mdabench.report.pictures import Pictures
 from mdabench.report.table import Table
 from mdabench.report.verdict import Verdict, verdict
-
-if TYPE_CHECKING:
-    from mdabench.report.figures import Pictures
 
 ROWS = 10
 """The rows that a leaderboard shows before it is unfolded, unless there are more predictors."""
@@ -24,12 +21,10 @@ class Chapter:
     """By their names."""
     folded: dict[str, Table]
     """By the words to click on."""
-    pictures: "Pictures"
+    pictures: Pictures
 
 
-def chapter_of(section: Group | Series) -> Chapter:
-    from mdabench.report.figures import pictures  # matplotlib is slow to load
-
+def chapter_of(section: Group | Series, pictures: Pictures) -> Chapter:
     main, folded = [], {}
     if isinstance(section, Series) and section.ranked:
         main.append(tables.series_table(section))
@@ -55,6 +50,4 @@ def chapter_of(section: Group | Series) -> Chapter:
     folded["Every setting that nested tuning tried"] = tables.inner_scores_table(section)
     folded["Names that could not be matched"] = tables.unmatched_table(section)
     folded = {words: table for words, table in folded.items() if table.rows}
-    return Chapter(
-        section, verdict(section), {table.name: table for table in main}, folded, pictures(section)
-    )
+    return Chapter(section, verdict(section), {table.name: table for table in main}, folded, pictures)

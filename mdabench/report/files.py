@@ -15,6 +15,7 @@ from mdabench.report.across import dataset_tables
 from mdabench.report.chapter import Chapter, chapter_of
 from mdabench.report.csv_text import csv_bytes
 from mdabench.report.dated import agreement_tables, quoted_metrics
+from mdabench.report.gallery import Gallery
 from mdabench.report.latex import latex
 from mdabench.report.markdown import markdown
 from mdabench.report.methods_text import methods_text
@@ -24,12 +25,16 @@ from mdabench.report.tables import leading_metrics
 from mdabench.run.outputs import REPORT
 
 
-def write_report(board: Leaderboard, out: Path, commands: Sequence[str] = ()) -> list[Path]:
+def write_report(
+    board: Leaderboard, out: Path, commands: Sequence[str] = (), *, reuse_figures: bool = False
+) -> list[Path]:
     """Writes the two CSV files, report.html, figures/ and tables/ under `out`, and returns the paths.
 
     The caller holds the store's lock, so that the files of two commands do not mix.
     """
-    chapters = [chapter_of(section) for section in board.sections]
+    gallery = Gallery(board, out)
+    pictures = (gallery.stored() if reuse_figures else None) or gallery.draw()
+    chapters = [chapter_of(section, own) for section, own in zip(board.sections, pictures, strict=True)]
     across, published = dataset_tables(board.sections), published_table(board)
     agreements = agreement_tables(board.sections)
     files = {

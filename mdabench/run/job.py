@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,9 +34,16 @@ class Task(NamedTuple):
     arguments: tuple[Any, ...]
 
 
+class Count(NamedTuple):
+    """A failed run has nothing left to do."""
+
+    done: int
+    total: int
+
+
 @dataclass(eq=False)
 class Job:
-    """A run goes through three stages, each a set of tasks: `tuning`, `first_folds` and `other_folds`."""
+    """A run goes through stages, each a set of tasks: `timing`, `tuning`, `first_folds` and `other_folds`."""
 
     spec: RunSpec
     key: str
@@ -54,6 +62,8 @@ class Job:
     finished_folds: set[int] = field(default_factory=set)
     paces: dict[int | None, float] = field(default_factory=dict)
     """Seconds a fold, for each choice whose first folds (and shortcut check) have run."""
+    choice_seconds: float = 0.0
+    """What tuning takes for one choice: at first an estimate, then as measured."""
 
     def add(self, batch: Batch, dependencies: Dependencies) -> bool:
         """Take a result or a checkpoint, unless another command's checkpoint already covered its folds."""
@@ -67,17 +77,16 @@ class Job:
         self.batches.append(batch)
         return True
 
+    def timing(self, workers: int) -> Iterator[Task]:
+        """One choice can take many minutes, and no estimate should wait for that."""
+        if self.choices_left and not self.choice_seconds:
+            hidden = self._hidden_by(self._undecided()[0])
+            yield Task(None, Fitter.time_tuning, (hidden, self.settings, self._inner_folds))
+
     def tuning(self, workers: int) -> Iterator[Task]:
-        nested, chosen = self.spec.tuning, [batch.folds for batch in self._choices]
-        if self.settings and isinstance(nested, Nested):
-            for group in outer_groups(nested, self.split, self.spec.seed):
-                if group not in chosen:
-                    hidden = all_hidden(list(self._folds(group).values()))
-                    yield Task(
-                        None,
-                        Fitter.tune,
-                        (group, hidden, self.settings, self.spec.metric, nested.inner_folds),
-                    )
+        for group in self._undecided():
+            arguments = group, self._hidden_by(group), self.settings, self.spec.metric, self._inner_folds
+            yield Task(None, Fitter.tune, arguments)
 
     def first_folds(self, workers: int) -> Iterator[Task]:
         for choice, numbers in self._unfinished().items():
@@ -109,6 +118,37 @@ class Job:
     @property
     def _choices(self) -> list[Batch]:
         return sorted((batch for batch in self.batches if batch.choice is not None), key=lambda b: b.folds)
+
+    @cached_property
+    def _groups(self) -> list[list[int]]:
+        """The folds that share each choice. Empty if the run is not tuned."""
+        if self.settings and isinstance(self.spec.tuning, Nested):
+            return outer_groups(self.spec.tuning, self.split, self.spec.seed)
+        return []
+
+    @property
+    def _inner_folds(self) -> int:
+        return self.spec.tuning.inner_folds if isinstance(self.spec.tuning, Nested) else 0
+
+    def _undecided(self) -> list[list[int]]:
+        chosen = [batch.folds for batch in self._choices]
+        return [group for group in self._groups if group not in chosen]
+
+    def _hidden_by(self, group: Sequence[int]) -> Fold:
+        return all_hidden([self.split.folds[number] for number in group])
+
+    @property
+    def choices_left(self) -> int:
+        return 0 if self.is_over else len(self._undecided())
+
+    @property
+    def tuning_fits(self) -> Count:
+        each = len(self.settings) * self._inner_folds
+        return Count(each * (len(self._groups) - self.choices_left), each * len(self._groups))
+
+    @property
+    def fold_count(self) -> Count:
+        return Count(len(self.split.folds if self.failure else self.finished_folds), len(self.split.folds))
 
     def _unfinished(self) -> dict[int | None, list[int]]:
         found: dict[int | None, list[int]] = {}

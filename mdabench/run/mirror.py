@@ -1,6 +1,5 @@
 """Opens MLflow's store. The one in the output folder is only a mirror, so a broken one is made anew."""
 
-import logging
 import os
 import re
 import shlex
@@ -12,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from mdabench.run.mlflow_process import import_mlflow
 from mdabench.run.progress import tell
 from mdabench.run.store import Store, write_atomically
 
@@ -42,34 +42,49 @@ def is_due(store: Store) -> bool:
     return not os.environ.get("MLFLOW_TRACKING_URI") and path.exists() and bool(_fault(path))
 
 
-def open_client(store: Store) -> tuple[Any, Any]:
-    """MLflow's client, and one for the store that it replaces if the folder has moved.
+def open_mirror(folder: Path) -> Path | None:
+    """Open MLflow's store, creating or repairing it if need be.
 
-    The caller holds the store's lock: two processes cannot create one database at once.
+    The caller holds the folder's lock: two processes cannot create one database at once.
+
+    Returns:
+        The file of the store that this one replaces, if the folder has moved.
     """
     if uri := os.environ.get("MLFLOW_TRACKING_URI"):
         if uri.startswith(_DATABASES):
             _connect_once(uri)
-        return _client(uri), None
-    path, old = store.folder / "mlflow.db", None
+        _client(uri)
+        return None
+    path = folder / "mlflow.db"
     if not (fault := _fault(path) if path.exists() else ""):
         is_new = not path.exists()
         try:
-            return _local_client(path), None
+            _open_local(path)
+            return None
         except Exception as error:
             if is_new or "locked" in str(error) or _is_someone_elses(path):
                 raise
             fault = "cannot be opened"
     kept = path.with_name(f"mlflow-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.db")
-    for marker in store.folder.glob("commands/*.logged"):
+    for marker in folder.glob("commands/*.logged"):
         marker.rename(marker.with_suffix(".was-logged"))
     for ending in ("-journal", "-wal", "-shm", ""):
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{kept}{ending}")
     tell(f"MLflow's store {fault}, so it is made anew. The old file is {kept}.")
-    if fault == _MOVED:
-        old = _client(_uri(kept))
-    return _local_client(path), old
+    _open_local(path)
+    return kept if fault == _MOVED else None
+
+
+def client_of(folder: Path) -> Any:
+    """MLflow's client, once `open_mirror` has been called."""
+    uri = os.environ.get("MLFLOW_TRACKING_URI")
+    return _client(uri) if uri else file_client(folder / "mlflow.db")
+
+
+def file_client(path: Path) -> Any:
+    # MLflow keeps one connection for each address. The file's number makes a new file a new address.
+    return _client(f"{_uri(path)}?timeout=20.{path.stat().st_ino}")
 
 
 def _home(path: Path) -> Path:
@@ -100,17 +115,15 @@ def _is_someone_elses(path: Path) -> bool:
     return False
 
 
-def _local_client(path: Path) -> Any:
+def _open_local(path: Path) -> None:
     if not path.exists():
         write_atomically(_home(path), b"")
         path.touch()
-    # MLflow keeps one connection for each address. The file's number makes a new file a new address.
-    client = _client(f"{_uri(path)}?timeout=20.{path.stat().st_ino}")
+    client = file_client(path)
     client.search_runs(
         [experiment.experiment_id for experiment in client.search_experiments()], max_results=1
     )
     write_atomically(_home(path), bytes(path.parent))
-    return client
 
 
 def _uri(path: Path) -> str:
@@ -118,16 +131,7 @@ def _uri(path: Path) -> str:
 
 
 def _client(uri: str) -> Any:
-    # MLflow reads these as it is imported. By default it would retry a dead server for minutes.
-    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
-    os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
-    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-    import mlflow
-
-    for name in ("mlflow", "alembic"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    return mlflow.MlflowClient(uri)
+    return import_mlflow().MlflowClient(uri)
 
 
 def _connect_once(uri: str) -> None:

@@ -15,6 +15,7 @@ from mdabench.core.training import Preset, Training
 from mdabench.data.overlap import holds_pairs_of, signature
 from mdabench.run.dependencies import Inspector
 from mdabench.run.job import Job
+from mdabench.run.preflight import changed_similarities, refuse_unread
 from mdabench.run.record import Manifest, manifest_of
 from mdabench.run.sources import harness_fingerprint
 from mdabench.run.split import Split, split_of
@@ -42,6 +43,11 @@ def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
         if not any(_is_just(spec, own) for own in joined):
             job = planner.job(spec, split)
             jobs.setdefault(job.key, job)
+    # A yardstick runs with no similarity. Only a fit shows what the others read: see `preflight`.
+    refuse_unread(
+        changed={name for spec in specs for name in changed_similarities(spec)},
+        read={name for job in jobs.values() for name in changed_similarities(job.spec)},
+    )
     has_groups = any(
         isinstance(own.tuning, Nested) and "groups" in own.tuning.changed_parameters() for own in specs
     )

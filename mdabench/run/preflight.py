@@ -31,7 +31,7 @@ def preflight(
         if not spec.preset.similarities:  # the yardstick's
             continue
         is_tight = memory.refusal(spec.label, max(memory.shape)) is not None
-        own = {name for name, plugin in spec.preset.similarities.items() if plugin.changed_parameters()}
+        own = changed_similarities(spec)
         train = training_of(full.afresh(spec.seed), fold)
         is_served = not is_tight and _is_served(train, spec, own)
         changed |= own
@@ -40,6 +40,15 @@ def preflight(
             if not is_served or own - read:
                 trial = training_of(_guarded(spec, memory), fold) if is_tight else train
                 read |= _read_in_a_fit(spec, trial, own, fold_timeout)
+    refuse_unread(changed, read)
+
+
+def changed_similarities(spec: RunSpec) -> set[str]:
+    """The names of those whose parameters the user set."""
+    return {name for name, plugin in spec.preset.similarities.items() if plugin.changed_parameters()}
+
+
+def refuse_unread(changed: set[str], read: set[str]) -> None:
     if unread := sorted(changed - read):
         raise InputError(f"The parameters of '{unread[0]}' have no effect: no run uses that similarity.")
 

@@ -20,12 +20,11 @@ from mdabench.run.record import Run
 from mdabench.run.reuse import resume, stored_runs
 from mdabench.run.split import Split
 from mdabench.run.store import Store
-from mdabench.run.tasks import Failure, Outcome, Parcel
+from mdabench.run.tasks import Failure, Fitter, Outcome, Parcel
 from mdabench.run.workers import WorkerDied, Workers, open_workers
 
 Stage = Callable[[Job, int], Iterable[Task]]
 
-_STAGES: dict[str, Stage] = {"Tuning": Job.tuning, "First folds": Job.first_folds, "Folds": Job.other_folds}
 _ATTEMPTS_ALONE = 2
 
 
@@ -92,14 +91,21 @@ class _Runner:
     def run(self, jobs: Sequence[Job]) -> None:
         for job in jobs:  # one may be complete in its checkpoints
             self._store_if_over(job)
-        for name, stage in _STAGES.items():
-            self.progress.stage(name, is_last=stage is Job.other_folds)
-            try:
-                self._dispatch(jobs, stage)
-            except WorkerDied:
-                # Go on one job at a time: a plugin that kills its worker then fails only its own run.
-                for job in jobs:
-                    self._alone(job, stage)
+        self._complete(jobs, Job.timing)
+        self.progress.announce_tuning()
+        self._complete(jobs, Job.tuning)
+        self.progress.count_folds()
+        self._complete(jobs, Job.first_folds)
+        self.progress.announce_folds()
+        self._complete(jobs, Job.other_folds)
+
+    def _complete(self, jobs: Sequence[Job], stage: Stage) -> None:
+        try:
+            self._dispatch(jobs, stage)
+        except WorkerDied:
+            # Go on one job at a time: a plugin that kills its worker then fails only its own run.
+            for job in jobs:
+                self._alone(job, stage)
 
     def _alone(self, job: Job, stage: Stage) -> None:
         for _ in range(_ATTEMPTS_ALONE):
@@ -168,11 +174,17 @@ class _Runner:
     def _take(self, job: Job, task: Task, outcome: Outcome) -> None:
         batch = outcome.batch
         dependencies = job.inspector.dependencies(job.spec, batch.similarities, outcome.observed)
+        if task.method is Fitter.time_tuning:  # its fits are made again, so it is no part of the result
+            job.dependencies.add(dependencies)
+            job.choice_seconds = batch.pace
+            return
         batch.kept = {str(n): self.store.keep_scores(job.key, n, own) for n, own in outcome.scores.items()}
         if job.add(batch, dependencies) and batch.folds and not dependencies.obstacles:
             self.store.checkpoint(job.key, batch, dependencies)
         if batch.ranks is not None:
             job.paces.setdefault(task.choice, batch.pace)
+        if batch.choice is not None:
+            job.choice_seconds = batch.seconds
 
     def _store_if_over(self, job: Job) -> None:
         if job.failure:

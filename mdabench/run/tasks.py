@@ -21,7 +21,9 @@ from mdabench.run.fit import checked_scores, one_thread
 from mdabench.run.ranking import Ranker, Ranks
 from mdabench.run.shortcut import CHECKED_FOLDS, check_shortcut, open_shortcut, rests_on_rounding
 from mdabench.run.split import training_of
-from mdabench.run.tuning import Setting, choose
+from mdabench.run.tuning import Setting, choose, inner_fits
+
+TIMING_SECONDS = 0.5
 
 
 @dataclass
@@ -38,7 +40,7 @@ class Batch:
     """In place of either: the candidates' scores from the fit on all pairs, ascending."""
     seconds: float = 0.0
     pace: float = 0.0
-    """Seconds that one more fold would take."""
+    """Seconds that one more fold would take, or one more choice."""
     warnings: dict[str, int] = field(default_factory=dict)
     curves: Sequence[Sequence[Any]] = ()
     """(fold, name, step, value) for each point that was logged."""
@@ -90,6 +92,20 @@ class Fitter:
         # matrices fresh from the system, and page faults would take a fifth of the time.
         np.empty(2**25 - 2**16, np.uint8)
 
+    def time_tuning(self, hidden: Fold, settings: Sequence[Setting], inner_folds: int) -> Batch:
+        """Begin to `tune`, just long enough to know how long it takes. That is the batch's `pace`."""
+        self.doing = "tuning"
+        train, times = training_of(self.full, hidden), [self.clock.now()]
+        fits = inner_fits(self.predictor, settings, train, self.ranker, inner_folds, hidden.cut is not None)
+        for _ in settings:
+            with time_limit(self.fold_timeout, len(settings) * inner_folds):
+                next(fits)
+            times.append(self.clock.now())
+            if times[-1] - times[0] > TIMING_SECONDS:
+                break
+        first_fit = times[1] - times[0]  # it also builds the inner fold's similarities
+        return Batch([], pace=inner_folds * (first_fit + (len(settings) - 1) * _pace(times)))
+
     def tune(
         self, numbers: list[int], hidden: Fold, settings: Sequence[Setting], metric: Metric, inner_folds: int
     ) -> Batch:
@@ -113,7 +129,7 @@ class Fitter:
             self.doing = "the shortcut check"
             with time_limit(self.fold_timeout, CHECKED_FOLDS + 2):
                 check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
-        return self.folds(folds, stop_after=0.5)
+        return self.folds(folds, stop_after=TIMING_SECONDS)
 
     def folds(self, folds: Mapping[int, Fold], stop_after: float = np.inf) -> Batch:
         shortcut, ranks, times = self._shortcut, [], [self.clock.now()]
@@ -132,11 +148,10 @@ class Fitter:
             times.append(self.clock.now())
             if times[-1] - times[0] > stop_after:
                 break
-        pace = np.diff(times[1:] if len(times) > 2 else times).mean()  # the first fold also fills caches
         return Batch(
             list(folds)[: len(ranks)],
             np.concatenate(ranks),
-            pace=float(pace),
+            pace=_pace(times),
             warnings=dict(warnings),
             curves=curves,
         )
@@ -160,6 +175,11 @@ class Fitter:
             if not rests_on_rounding(scores, *pair):
                 return scores
         return checked_scores(self.predictor, training_of(self.full, fold))
+
+
+def _pace(times: Sequence[float]) -> float:
+    """Seconds a fit, from the clock before and after each. The first also fills caches."""
+    return float(np.diff(times[1:] if len(times) > 2 else times).mean())
 
 
 _latest = threading.local()

@@ -15,7 +15,8 @@ import pandas as pd
 
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
-from mdabench.run.mirror import open_client, tracking_uri
+from mdabench.run.mirror import client_of, file_client, tracking_uri
+from mdabench.run.mlflow_process import MlflowProcess, import_mlflow
 from mdabench.run.progress import tell
 from mdabench.run.record import Command, Manifest, Run, now
 from mdabench.run.store import Store
@@ -41,27 +42,37 @@ def check_tags(tags: Mapping[str, str]) -> None:
             raise InputError(f"The tag '{key}' is set by mdabench or MLflow. Choose another key.")
 
 
-def log_commands(store: Store, results_of: Callable[[str], Results]) -> None:
-    """Log each command that is not logged yet, given its runs and leaderboard by its id."""
-    with store.lock:
-        client, old_client = open_client(store)
-        tracker = _Tracker(store, client, old_client)
-        for name in store.command_ids():
-            marker = store.folder / "commands" / f"{name}.logged"
-            if not marker.exists():
-                try:
-                    tracker.log(*results_of(name), was_logged=marker.with_suffix(".was-logged").exists())
-                except InputError as error:  # deleted or damaged since: that must not stop all later logging
-                    tell(f"An earlier command is left out of MLflow. {error}")
-                marker.touch()
-                marker.with_suffix(".was-logged").unlink(missing_ok=True)
+def log_commands(
+    store: Store, results_of: Callable[[str], Results], process: MlflowProcess, old_file: Path | None
+) -> None:
+    """Log each command that is not logged yet, given its runs and leaderboard by its id.
+
+    The caller holds the store's lock, and has `old_file` from `open_mirror`.
+    """
+    for name in store.command_ids():
+        marker = store.folder / "commands" / f"{name}.logged"
+        if marker.exists():
+            continue
+        try:
+            results = results_of(name)
+        except InputError as error:  # deleted or damaged since: that must not stop all later logging
+            tell(f"An earlier command is left out of MLflow. {error}")
+        else:
+            was_logged = marker.with_suffix(".was-logged").exists()
+            finish = process.start(_log_command, store.folder, old_file, results, was_logged)
+            finish()
+        marker.touch()
+        marker.with_suffix(".was-logged").unlink(missing_ok=True)
+
+
+def _log_command(folder: Path, old_file: Path | None, results: Results, was_logged: bool) -> None:
+    _Tracker(Store(folder), old_file).log(*results, was_logged)
 
 
 class _Tracker:
-    def __init__(self, store: Store, client: Any, old_client: Any) -> None:
-        from mlflow import entities
-
-        self.store, self.client, self.old_client, self.entities = store, client, old_client, entities
+    def __init__(self, store: Store, old_file: Path | None) -> None:
+        self.store, self.client, self.entities = store, client_of(store.folder), import_mlflow().entities
+        self.old_client = file_client(old_file) if old_file else None
         self.experiments: list[str] = []
         """This folder's: any that the user deleted, and last the one in use."""
         self._choose_experiment()
@@ -115,7 +126,7 @@ class _Tracker:
         metrics, own_tags = self._metrics(row, finished), self._tags(tags)
         if logged and logged.info.status != "RUNNING":  # a reused result gains any new metric or tag
             if (new := [own for own in metrics if own.key not in logged.data.metrics]) or tags:
-                self.client.log_batch(logged.info.run_id, metrics=new, tags=own_tags)
+                self.client.log_batch(logged.info.run_id, metrics=new, tags=own_tags, synchronous=True)
             return
         links = {_RECORD_TAG: record, "mlflow.parentRunId": parent}
         run_id = self._open(logged, _name(manifest), links, finished - round(1000 * manifest.seconds))
@@ -124,6 +135,7 @@ class _Tracker:
             metrics=metrics + self._curves(run, finished),
             params=[self.entities.Param(name, str(value)) for name, value in _params(manifest).items()],
             tags=own_tags + self._tags(_facts(manifest)),
+            synchronous=True,  # whatever the environment says: this process may be ended straight afterwards
         )
         self.client.log_inputs(run_id, [self._dataset(manifest)])
         if run.ranks is not None:

@@ -1,6 +1,6 @@
 """Nested tuning: parameters are chosen from training pairs alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -75,20 +75,33 @@ def choose(
     by_date: bool = False,
 ) -> tuple[int, list[float]]:
     """The best setting on that many inner folds of `train`, and the score of each. The first wins a tie."""
-    # Hidden test pairs count as candidates here: leaving them out would reveal them.
-    known = train.associations > 0
-    ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
     found: list[list[Ranks]] = [[] for _ in settings]
-    for number, fold in enumerate(_inner_folds(train, folds, ranker.cold_side, by_date)):
-        inner = training_of(train, fold)
-        for setting, ranks in zip(settings, found, strict=True):
-            ranks.append(ranker.rank(checked_scores(replace(predictor, **setting), inner), fold, number))
+    for choice, ranks in inner_fits(predictor, settings, train, ranker, folds, by_date):
+        found[choice].append(ranks)
     tables = [ranks_table(np.concatenate(ranks), train.mirnas, train.diseases) for ranks in found]
     with plugin_code(f"metric '{metric.name}' failed: "):
         values = np.array([metric.compute(table) for table in tables], float)
     if np.isnan(values).all():
         raise PluginError(f"the inner folds hold no pair that counts for {metric.name}")
     return int(np.nanargmax(values if metric.higher_is_better else -values)), values.tolist()
+
+
+def inner_fits(
+    predictor: Predictor,
+    settings: Sequence[Setting],
+    train: Training,
+    ranker: Ranker,
+    folds: int,
+    by_date: bool,
+) -> Iterator[tuple[int, Ranks]]:
+    """Fits every setting on one inner fold after another. Gives the setting's number with its ranks."""
+    # Hidden test pairs count as candidates here: leaving them out would reveal them.
+    known = train.associations > 0
+    ranker = replace(ranker, known=known, candidates=~known, pools_folds=False)
+    for number, fold in enumerate(_inner_folds(train, folds, ranker.cold_side, by_date)):
+        inner = training_of(train, fold)
+        for choice, setting in enumerate(settings):
+            yield choice, ranker.rank(checked_scores(replace(predictor, **setting), inner), fold, number)
 
 
 def _inner_folds(train: Training, count: int, cold_side: Side | None, by_date: bool) -> list[Fold]:

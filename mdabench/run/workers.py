@@ -1,36 +1,24 @@
 """Where tasks run: in this process, in loky's processes or on a Dask cluster, behind one interface."""
 
 import copy
-import os
 import pickle
-import signal
-import threading
-import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import loky
-import psutil
 
 from mdabench.core.errors import InputError
 from mdabench.core.pickling import dumps
 from mdabench.run import tasks
+from mdabench.run.processes import process_pool
 from mdabench.run.tasks import Parcel
 
 
 class WorkerDied(Exception):
     """Which task killed it, if any, is not known."""
-
-
-_ENVIRONMENT = {
-    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS")},
-    # By default loky takes a worker's cached similarities, or PyTorch, for a leak and restarts it.
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
-}
 
 
 class Workers:
@@ -63,23 +51,6 @@ class Workers:
         self.stop()
 
 
-def _start_worker(command: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends its workers
-    threading.Thread(target=_end_with, args=(command,), daemon=True).start()
-
-
-def _end_with(command: int) -> None:
-    """A command that is killed cannot end its workers, nor the programs that they started."""
-    with suppress(psutil.Error):
-        process = psutil.Process(command)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            child.kill()
-    os._exit(1)
-
-
 class Processes(Workers):
     def __init__(self, count: int) -> None:
         self.count, self.tasks_at_once = count, 2 * count
@@ -89,12 +60,7 @@ class Processes(Workers):
         return Parcel(uuid.uuid4().hex, partial(pickle.loads, dumps(value)))
 
     def submit(self, *arguments: object) -> Future[Any]:
-        self.executor = self.executor or loky.ProcessPoolExecutor(
-            self.count,
-            initializer=_start_worker,
-            initargs=(os.getpid(),),
-            env=_ENVIRONMENT,
-        )
+        self.executor = self.executor or process_pool(self.count)
         future: Future[Any] = self._guarded(partial(self.executor.submit, tasks.perform, *arguments))
         return future
 

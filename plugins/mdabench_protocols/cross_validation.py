@@ -25,6 +25,8 @@ class Loocv(Protocol):
 
     sample: int | None = parameter(None, "run only this many folds, drawn by the seed", at_least=2)
 
+    quicker = {"loocv.sample=500": 500, "protocol=kfold": 5}
+
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
         rows, columns = np.nonzero(dataset.associations)
         for pair in np.sort(rng.permutation(len(rows))[: self.sample]):
@@ -39,6 +41,7 @@ class Kfold(Protocol):
     repeats: int = parameter(1, "times to split afresh", at_least=1, at_most=1000)
 
     series = (SeriesAxis("folds"), SeriesAxis("repeats"))
+    quicker = {"kfold.folds=5 kfold.repeats=1": 5, "protocol=holdout holdout.repeats=1": 1}
 
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
         rows, columns = np.nonzero(dataset.associations)
@@ -57,6 +60,7 @@ class Holdout(Protocol):
     repeats: int = parameter(5, "times to split afresh", at_least=1, at_most=1000)
 
     series = (_LEARNING_CURVE, SeriesAxis("repeats"))
+    quicker = {"holdout.repeats=1": 1}
 
     def split(self, dataset: Dataset, rng: np.random.Generator) -> Iterator[Fold]:
         rows, columns = np.nonzero(dataset.associations)

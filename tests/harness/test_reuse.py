@@ -160,7 +160,7 @@ def test_weights_that_are_edited_during_a_run_give_no_number(tmp_path, monkeypat
     file.with_name("w.txt").write_text("1")
     monkeypatch.setattr("mdabench.run.job.FIRST_FOLDS", 1)
     edit = lambda *_: file.with_name("w.txt").write_text("-1")  # noqa: E731
-    monkeypatch.setattr("mdabench.run.progress.FoldProgress.stage", lambda *_, is_last: is_last and edit())
+    monkeypatch.setattr("mdabench.run.progress.FoldProgress.announce_folds", edit)
     assert "w.txt changed while it ran" in own_run(file).manifest.status
 
 

@@ -41,7 +41,7 @@ MINE = """
 @pytest.fixture(autouse=True)
 def no_mlflow(monkeypatch):
     """It is slow to start, and has tests of its own."""
-    monkeypatch.setattr("mdabench.results.log_commands", lambda *_: None)
+    monkeypatch.setattr("mdabench.results._update_mlflow", lambda *_: None)
 
 
 @pytest.fixture(autouse=True)

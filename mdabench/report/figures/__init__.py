@@ -1,12 +1,9 @@
 """The report's figures. Importing this package loads matplotlib."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import matplotlib.style
 
 from mdabench.analysis.sections import Group, Series
-from mdabench.report.figures.canvas import STYLE, Picture
+from mdabench.report.figures.canvas import STYLE
 from mdabench.report.figures.comparison import (
     differences,
     further_pictures,
@@ -16,21 +13,7 @@ from mdabench.report.figures.comparison import (
 )
 from mdabench.report.figures.sweeps import series_picture, sweep_pictures
 from mdabench.report.figures.training import training_pictures
-
-
-@dataclass(frozen=True)
-class Pictures:
-    """Those of one section, by their place in the report."""
-
-    swept: Sequence[Picture] = ()
-    main: Sequence[Picture] = ()
-    differences: Sequence[Picture] = ()
-    training: Sequence[Picture] = ()
-    further: Sequence[Picture] = ()
-
-    @property
-    def every(self) -> list[Picture]:
-        return [picture for place in vars(self).values() for picture in place]
+from mdabench.report.pictures import Pictures
 
 
 def pictures(section: Group | Series) -> Pictures:

@@ -3,7 +3,6 @@
 import io
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -12,6 +11,8 @@ from matplotlib.figure import Figure
 
 from mdabench.analysis.sections import Row, Section
 from mdabench.report import wording
+from mdabench.report.figures.font import use_small_font
+from mdabench.report.pictures import Picture
 
 STYLE: dict[str, Any] = {
     "text.parse_math": False,  # A name with dollar signs is a name.
@@ -43,15 +44,6 @@ MUTED = "#5c6470"
 # Inches. Fixed margins spare each figure the trial drawing that an automatic layout needs.
 WIDTH, LEFT, RIGHT, ABOVE, BELOW = 4.2, 0.68, 0.2, 0.6, 0.5
 HEIGHT, LINE = 2.5, 0.17
-
-
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    title: str
-    caption: str
-    png: bytes
-    pdf: bytes
 
 
 def looks(rows: Sequence[Row]) -> list[dict[str, Any]]:
@@ -129,6 +121,7 @@ class Canvas:
             figure.legend(
                 handles, texts, ncols=columns, loc="upper left", bbox_to_anchor=anchor, labelspacing=0.4
             )
+        use_small_font(figure)
         png, pdf = io.BytesIO(), io.BytesIO()
         figure.savefig(png, format="png", dpi=220)
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})

@@ -12,7 +12,8 @@ from mdabench.core.arrays import SIDES, Side, Vector
 from mdabench.core.plugins import Scope
 from mdabench.ranks import DEGREE_BINS, average_precision, by_degree, mean, prevalence, shares
 from mdabench.report.curves import FALSE_RATES, RECALLS, precision_curve, roc_curve
-from mdabench.report.figures.canvas import COLOURS, CROWD_LOOK, MUTED, Canvas, Picture, looks, named
+from mdabench.report.figures.canvas import COLOURS, CROWD_LOOK, MUTED, Canvas, looks, named
+from mdabench.report.pictures import Picture
 from mdabench.report.wording import PLUS_MINUS, YARDSTICK, name_of, number
 
 CURVES = len(COLOURS) + 1

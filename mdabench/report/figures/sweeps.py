@@ -17,11 +17,11 @@ from mdabench.report.figures.canvas import (
     CROWD_LOOK,
     YARDSTICK_LOOK,
     Canvas,
-    Picture,
     looks,
     named,
     shortened,
 )
+from mdabench.report.pictures import Picture
 from mdabench.report.wording import name_of, tags
 
 LINES = 21

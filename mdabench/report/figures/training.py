@@ -7,8 +7,9 @@ from matplotlib.collections import LineCollection
 
 from mdabench.analysis.sections import Group, Row
 from mdabench.data.words import counted
-from mdabench.report.figures.canvas import COLOURS, Canvas, Picture, shortened
+from mdabench.report.figures.canvas import COLOURS, Canvas, shortened
 from mdabench.report.figures.comparison import CURVES
+from mdabench.report.pictures import Picture
 from mdabench.report.wording import tags
 
 NAMES = 6
