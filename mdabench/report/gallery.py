@@ -13,11 +13,10 @@ from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.measure import Measure
 from mdabench.core.arrays import digest
 from mdabench.core.errors import HARNESS
-from mdabench.core.places import checksum, checksum_of
+from mdabench.core.places import checksum, checksum_of, write_atomically
 from mdabench.report.pictures import Picture, Pictures
 from mdabench.run.libraries import installed_version, versions
 from mdabench.run.record import Run
-from mdabench.run.store import write_atomically
 
 # Taken as this module is imported: a later edit does not reach the code that this process runs.
 _SOURCE = digest([checksum(path) for path in sorted(HARNESS.rglob("*.py"))])

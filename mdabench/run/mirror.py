@@ -11,9 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from mdabench.core.places import write_atomically
 from mdabench.run.mlflow_process import import_mlflow
 from mdabench.run.progress import tell
-from mdabench.run.store import Store, write_atomically
+from mdabench.run.store import Store
 
 CONNECT_SECONDS = 10
 _DATABASES = ("sqlite", "postgresql", "mysql", "mssql")

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from mdabench import InputError, PluginError, Predictor, Scores, Training, parameter
-from mdabench.algebra import below_and_tied
-from mdabench.ranks import rank_share
+from mdabench.algebra import warm_cells
+from mdabench.ranks import shares_among
 
 if TYPE_CHECKING:
     from mdabench_deep.model import Model
@@ -25,8 +25,8 @@ class Network(Predictor):
     """A predictor that trains a PyTorch model by full-batch steps. A subclass defines `build`."""
 
     epochs: int = parameter(300, "full-batch steps; with a validation split, the most", at_least=1)
-    learning_rate: float = parameter(1e-3, above=0)
-    weight_decay: float = parameter(0.0, at_least=0)
+    learning_rate: float = parameter(1e-3, "the optimiser's step size", above=0)
+    weight_decay: float = parameter(0.0, "the L2 penalty, or AdamW's decay", at_least=0)
     validation: float = parameter(
         0.0, "share of the training pairs that chooses the number of epochs", at_least=0, below=1
     )
@@ -50,6 +50,7 @@ class Network(Predictor):
         raise NotImplementedError
 
     def optimiser(self, parameters: Sequence[Any]) -> Any:
+        """The PyTorch optimiser of the model's parameters: Adam, or AdamW under `decoupled_decay`."""
         import torch
 
         adam = torch.optim.AdamW if self.decoupled_decay else torch.optim.Adam
@@ -76,7 +77,7 @@ class Network(Predictor):
         held = train.rng.choice(pairs, round(self.validation * len(pairs)), replace=False)
         inner = train.without(*np.divmod(held, known.shape[1]))
         # An empty row or column would give a validation pair away.
-        warm = np.outer(inner.associations.any(axis=1), inner.associations.any(axis=0))
+        warm = warm_cells(inner.associations)
         held, candidates = held[warm.flat[held]], warm & (known == 0)
         if not (len(held) and candidates.any()):
             raise InputError(
@@ -86,8 +87,7 @@ class Network(Predictor):
         model, best_auc, best_epoch = self._built(inner), -1.0, 0
         for epoch, _ in self._points(model, self.epochs):
             scores = model.scores()
-            counts = below_and_tied(np.sort(scores[candidates]), scores.flat[held])
-            auc = float(rank_share(*counts, candidates.sum()).mean())
+            auc = float(shares_among(np.sort(scores[candidates]), scores.flat[held]).mean())
             train.log("validation_auc", auc, epoch)
             if auc > best_auc:
                 best_auc, best_epoch = auc, epoch
