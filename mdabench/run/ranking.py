@@ -27,7 +27,9 @@ _PLACES = ["repeat", "fold", "pool", "row", "column", "local_index", "mirna_degr
 _FLOATS = ["score", "matched_share", "subset_share"]
 RANKS = np.dtype([*((name, "i4") for name in _PLACES + _COUNTS), *((name, "f8") for name in _FLOATS)])
 
-_MOST_COUNTED = 32  # test pairs of a fold; a sort costs as much as a few dozen counts
+_MOST_COUNTED = 4  # test pairs of a fold; binning costs as much as a few counts
+_MOST_COMPARED = 100  # levels; with more, a binary search is quicker than comparing with each
+_BLOCK_CELLS = 2**15  # these stay in the processor's cache while they are binned
 
 
 def as_mask(cells: Cells, shape: tuple[int, ...]) -> Mask:
@@ -43,6 +45,18 @@ def ranks_table(ranks: Ranks, mirnas: Sequence[str], diseases: Sequence[str]) ->
     table.insert(0, "mirna", np.array(mirnas, dtype=object)[ranks["row"]])
     table.insert(1, "disease", np.array(diseases, dtype=object)[ranks["column"]])
     return table
+
+
+def _bins(values: Vector, levels: Vector) -> Indices:
+    """2n for a value that is above just n of the ascending levels, or 2n + 1 if it equals the next."""
+    if len(levels) > _MOST_COMPARED:
+        passed = levels.searchsorted(values)
+    else:
+        small_counts = np.zeros(len(values), np.uint8)
+        for level in levels:
+            small_counts += (values > level).view(np.uint8)
+        passed = small_counts.astype(np.intp)
+    return np.asarray(2 * passed + (values == levels.take(passed, mode="clip")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +98,7 @@ class Ranker:
 
         warm = self._warm_candidates(r, c)
         ranks["candidates"], ranks["warm_candidates"] = self._count, np.count_nonzero(warm)
-        place = self._by_counting if len(held) <= _MOST_COUNTED else self._by_sorting
+        place = self._by_counting if len(held) <= _MOST_COUNTED else self._by_binning
         names = "below", "tied", "warm_below", "warm_tied", "matched_share"
         for name, values in zip(names, place(scores, held, warm, r + 1.0, c + 1.0), strict=True):
             ranks[name] = values
@@ -150,13 +164,20 @@ class Ranker:
         equal = np.transpose([count(scores == score) for score in held])
         return lower[0], equal[0], lower[1], equal[1], rank_share(lower[2], equal[2], total)
 
-    def _by_sorting(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
-        values = scores[self.candidates]
-        order = np.argsort(values)
-        below, tied = below_and_tied(values[order], held)
-        weight = np.concatenate([[0], np.cumsum(np.outer(r, c)[self.candidates][order])])
-        matched = rank_share(weight[below], weight[below + tied] - weight[below], weight[-1])
-        return below, tied, *below_and_tied(values[order][warm[self.candidates][order]], held), matched
+    def _by_binning(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
+        levels, level_of_pair = np.unique(held, return_inverse=True)
+        size = 2 * len(levels) + 1
+        totals = np.zeros((3, size))  # in each bin: the candidates, the warm ones, the weight by degrees
+        step = max(1, _BLOCK_CELLS // scores.shape[1])
+        for start in range(0, len(scores), step):
+            rows = slice(start, start + step)
+            cells = self.candidates[rows]
+            bins = _bins(scores[rows][cells], levels)
+            totals[0] += np.bincount(bins, minlength=size)
+            totals[1] += np.bincount(bins[warm[rows][cells]], minlength=size)
+            totals[2] += np.bincount(bins, np.outer(r[rows], c)[cells], minlength=size)
+        lower, equal = totals.cumsum(axis=1)[:, 2 * level_of_pair], totals[:, 2 * level_of_pair + 1]
+        return lower[0], equal[0], lower[1], equal[1], rank_share(lower[2], equal[2], totals[2].sum())
 
     def _subset_shares(self, scores: Scores, ranks: Ranks, unknown: Indices) -> Vector:
         """Among the candidates of the diseases with no training pair, or of the others, as the pair is."""

@@ -27,7 +27,7 @@ def test_hand_worked_ranks():
 
 
 @given(seed=st.integers(0, 10_000), held=st.sampled_from([1, 5, 60]), levels=st.sampled_from([1, 4, 10_000]))
-def test_counting_and_sorting_equal_scikit_learn(seed, held, levels):
+def test_counting_and_binning_equal_scikit_learn(seed, held, levels):
     rng = np.random.default_rng(seed)
     known = np.zeros((25, 18))
     known.flat[rng.choice(known.size, 120, replace=False)] = 1
@@ -55,6 +55,18 @@ def test_counting_and_sorting_equal_scikit_learn(seed, held, levels):
     assert np.nanmean(warm_shares) == pytest.approx(roc_auc_score(truth, np.r_[held_warm, warm_rivals]))
     own = scores[rows[0]][known[rows[0]] == 0]
     assert ranks["local_below"][0] == (own < scores[rows[0], columns[0]]).sum()
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("held", [20, 300])
+def test_binning_in_blocks_gives_just_what_counting_gives(held, kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    known = rng.random((300, 250)) < 0.01
+    scores = rng.normal(size=known.shape).round(2).astype(kind)  # with ties, and with both 0 and -0
+    fold = Fold(*rng.permutation(np.argwhere(known))[:held].T)
+    binned = Ranker(known, ~known).rank(scores, fold)
+    monkeypatch.setattr("mdabench.run.ranking._MOST_COUNTED", held)
+    assert binned.tobytes() == Ranker(known, ~known).rank(scores, fold).tobytes()
 
 
 def cells(split):
