@@ -1,19 +1,42 @@
+import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from mdabench.report.pictures import Pictures
+from mdabench.run import mirror, mlflow_process
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # with MLflow and PyTorch loaded, each full search for garbage is slow
 
 
 @pytest.fixture(autouse=True)
 def no_outside_tracking(monkeypatch):
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_mlflow(tmp_path_factory):
+    """MLflow is loaded once, in this process. It creates the first store, and later ones are copies."""
+    empty_store, open_local = tmp_path_factory.mktemp("mlflow") / "empty.db", mirror._open_local
+
+    def open_a_copy(path):
+        is_new = not path.exists()
+        if is_new and empty_store.exists():
+            shutil.copy(empty_store, path)
+        open_local(path)
+        if is_new and not empty_store.exists():
+            shutil.copy(path, empty_store)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mirror, "_open_local", open_a_copy)
+        patch.setattr(mlflow_process, "open_mlflow_process", lambda jobs: mlflow_process.MlflowProcess())
+        yield
 
 
 @pytest.fixture(autouse=True)

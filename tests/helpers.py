@@ -22,7 +22,14 @@ from mdabench.run.store import Store
 from mdabench_metrics import mdabench_metrics
 
 SMALL = ["demo.mirnas=30", "demo.diseases=20", "demo.pairs=100"]
-COMMAND = [sys.executable, "-m", "mdabench"]
+WITHOUT_FIGURES = """
+from mdabench.cli.main import main
+from mdabench.report.gallery import Gallery, Pictures
+
+Gallery.draw = lambda gallery: [Pictures()] * len(gallery.board.sections)
+raise SystemExit(main())
+"""
+COMMAND = [sys.executable, "-c", WITHOUT_FIGURES]
 
 
 def training(dataset, mirna="functional", disease="semantic", *, leaky=False, seed=0):
@@ -90,8 +97,9 @@ def logged(uri):
     return client, [run for run in runs if run not in children], children
 
 
-def cli(*arguments, **options):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
+def cli(*arguments, figures=False, **options):
+    command = [sys.executable, "-m", "mdabench"] if figures else COMMAND
+    return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True, **options)
 
 
 def plugin_file(folder, body, name="plugin.py"):

@@ -3,7 +3,8 @@
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ from omegaconf.errors import OmegaConfBaseException
 from mdabench.config.catalog import CONF, Catalog
 from mdabench.config.overrides import hydra_refusal
 from mdabench.config.request import GROUPS
+from mdabench.config.stated import yaml_of
 from mdabench.core.errors import InputError, unknown_name
 
 PLUGIN_KEY = "_plugin_"
@@ -28,26 +30,27 @@ Compose: TypeAlias = Callable[[Mapping[str, str]], dict[str, Any]]
 
 @contextmanager
 def hydra_session(catalog: Catalog) -> Iterator[Compose]:
-    """A Hydra program that calls mdabench gets its own Hydra back afterwards."""
+    """Hydra starts only if there is something to compose: each call of it takes a tenth of a second."""
+
+    @cache
+    def plugins_folder() -> str:
+        return cleanup.enter_context(_running_hydra(catalog))
 
     def composed(choices: Mapping[str, str]) -> dict[str, Any]:
         for group, name in choices.items():
             if name not in catalog.names(group):
                 raise unknown_name(group, name, catalog.names(group))
-        if choices and all(_is_plugin(catalog, group, name) for group, name in choices.items()):
-            # There is no YAML to compose, and Hydra would take a tenth of a second to find that out.
-            return {group: _plugin_config(catalog, group, name) for group, name in choices.items()}
-        folders = ",".join(_quoted(f"file://{folder}") for folder in [*catalog.folders[1:], plugins])
+        configs = {group: _self_contained(catalog, group, name) for group, name in choices.items()}
+        if configs and None not in configs.values():
+            return configs
+        folders = ",".join(_quoted(f"file://{folder}") for folder in [*catalog.folders[1:], plugins_folder()])
         overrides = [f"{group}={_quoted(name)}" for group, name in choices.items()]
         config = compose("config", [f"hydra.searchpath=[{folders}]", *overrides], return_hydra_config=True)
         values: Any = OmegaConf.to_container(config)
         return {**values, "chosen": values["hydra"]["runtime"]["choices"]}
 
-    outer = GlobalHydra.instance().hydra
-    GlobalHydra.instance().clear()
     try:
-        with tempfile.TemporaryDirectory() as plugins, initialize_config_dir(str(CONF), version_base=None):
-            _write_plugin_files(catalog, Path(plugins))
+        with ExitStack() as cleanup:
             yield composed
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         cause = f" {error.__cause__}".partition("\n")[0] if error.__cause__ else ""
@@ -57,6 +60,26 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
             raise hydra_refusal(own[0]) or error from error
         problem = " ".join(str(error).split("\n\n")[0].split())
         raise InputError(f"Bad configuration: {problem}{cause}") from error
+
+
+def _self_contained(catalog: Catalog, group: str, name: str) -> dict[str, Any] | None:
+    """The config of a plugin, or of a bundled preset that draws on no other file. None for any other."""
+    if (path := catalog.files(group).get(name)) is None:
+        return _plugin_config(catalog, group, name)
+    if path.parent != CONF / "similarity" or re.search(rb"defaults|@package", path.read_bytes()):
+        return None
+    return yaml_of(path)
+
+
+@contextmanager
+def _running_hydra(catalog: Catalog) -> Iterator[str]:
+    """Gives the folder of the plugins' files. A Hydra program that calls mdabench gets its own Hydra back."""
+    outer = GlobalHydra.instance().hydra
+    GlobalHydra.instance().clear()
+    try:
+        with tempfile.TemporaryDirectory() as plugins, initialize_config_dir(str(CONF), version_base=None):
+            _write_plugin_files(catalog, Path(plugins))
+            yield plugins
     finally:
         if outer:
             GlobalHydra.instance().initialize(outer)
@@ -67,10 +90,6 @@ def _write_plugin_files(catalog: Catalog, folder: Path) -> None:
         (folder / group).mkdir()
         for name in catalog.classes(group):
             (folder / group / f"{name}.yaml").write_text(yaml.safe_dump(_plugin_config(catalog, group, name)))
-
-
-def _is_plugin(catalog: Catalog, group: str, name: str) -> bool:
-    return name in catalog.classes(group) and name not in catalog.files(group)
 
 
 def _plugin_config(catalog: Catalog, group: str, name: str) -> dict[str, str]:

@@ -83,6 +83,11 @@ def test_glob_and_similarity_parameters():
         ("rank_by=warm", "Did you mean 'warm_a"),
         ("rank_by=ap,warm_auc", "takes one name"),
         ("gip.bandwidth=2 predictor=rlsmda", "no run uses that similarity"),
+        ("gip.bandwidth=2 predictor=popularity tune=nested", "no run uses that similarity"),
+        (
+            "rlsdma.eta=2",
+            "Did you mean 'rlsmda'? Choose from: dataset, similarity, protocol, predictor, tune, or",
+        ),
         ("tune=nested tune.groups=3 protocol=kfold", "tune.groups has no effect"),
         ("--release later.csv", "--release has no effect"),
         ("--independent", "--independent has no effect"),
@@ -194,6 +199,21 @@ def test_a_users_own_config_lies_under_the_experiment_and_the_overrides(tmp_path
     assert configured(config_dir=tmp_path, command="data").only_spec().dataset.name == "demo"
     with pytest.raises(InputError, match="Did you mean 'other'"):
         settings(config_dir=tmp_path, config_name="othr")
+
+
+def test_an_unknown_key_gets_a_hint_and_a_short_list(tmp_path):
+    (tmp_path / "config.yaml").write_text("dlrcm: {beta: 2}")
+    with pytest.raises(InputError, match=r"Did you mean 'dlrmc'.*seed.*mdabench list") as error:
+        settings(config_dir=tmp_path)
+    assert "lsgsp" not in str(error.value)
+
+
+def test_options_read_without_hydra_are_as_hydra_composes_them(monkeypatch):
+    presets = [*Catalog.of(Request()).files("similarity"), "functional"]
+    overrides = f"similarity={','.join(presets)}", "predictor=dlrmc", "protocol=kfold", "tune=nested"
+    direct = configured(*overrides).combinations
+    monkeypatch.setattr("mdabench.config.compose._self_contained", lambda *_: None)
+    assert configured(*overrides).combinations == direct
 
 
 def test_every_bundled_experiment_composes():

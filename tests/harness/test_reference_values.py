@@ -1,10 +1,25 @@
 """The whole harness on hmdd2, against values from independent float64 code."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from helpers import planned, run, table_of
+
+
+@pytest.fixture(scope="module")
+def leaderboard_row(real_data, tmp_path_factory):
+    """One folder serves all, so that the yardstick runs once on each split."""
+    out = tmp_path_factory.mktemp("hmdd2")
+
+    @cache
+    def row(overrides):
+        *_, last = run(out, "dataset=hmdd2", *overrides.split()).values()
+        return table_of([last]).iloc[0]
+
+    return row
 
 
 @pytest.mark.parametrize(
@@ -28,9 +43,8 @@ from helpers import planned, run, table_of
         ("predictor=popularity protocol=new_mirna", {"local_auc": 0.8696}, 0.001),
     ],
 )
-def test_reference_values(real_data, tmp_path, overrides, expected, tolerance):
-    *_, last = run(tmp_path, "dataset=hmdd2", *overrides.split()).values()
-    row = table_of([last]).iloc[0]
+def test_reference_values(leaderboard_row, overrides, expected, tolerance):
+    row = leaderboard_row(overrides)
     assert {name: row[name] for name in expected} == pytest.approx(expected, abs=tolerance)
 
 

@@ -114,7 +114,8 @@ def test_an_interrupted_command_resumes(plugin, uninterrupted, fault):
 
 def test_workers_end_with_a_command_that_is_killed(plugin):
     with started(plugin, "--jobs=2") as process:
-        workers = [psutil.Process(int(pid)) for pid in set(fits(plugin))]
+        workers = psutil.Process(process.pid).children()  # MLflow's process too
+        assert {int(pid) for pid in fits(plugin)} <= {worker.pid for worker in workers}
         process.kill()
         wait_for(lambda: not any(map(is_alive, workers)))
 
@@ -130,6 +131,8 @@ def test_a_killed_worker_is_replaced(plugin, uninterrupted):
         os.kill(int(fits(plugin)[-1]), signal.SIGKILL)
         plugin.with_name("slowly").unlink()
         assert process.wait(timeout=90) == 0
+    # With two jobs, a process of its own did the logging.
+    assert [len(own) for own in logged(tracking_uri(Store(plugin.parent / "out")))[1:]] == [1, 2]
     pd.testing.assert_frame_equal(stored(plugin.parent / "out"), uninterrupted)
 
 
@@ -258,15 +261,17 @@ INTERRUPTING = """
 
 
 def test_a_forced_and_tuned_run_resumes(plugin, monkeypatch):
+    monkeypatch.setattr("mdabench.run.tasks.TIMING_SECONDS", 60)  # so that the count holds on a busy machine
     file, out = plugin_file(plugin.parent, INTERRUPTING), plugin.parent / "out"
     options = [*SMALL, "predictor=stops", "tune=nested", "protocol=kfold"]
     whole = run(out, *options, plugins=file)["stops"]
-    assert len(fits(plugin)) == 35  # in each of 5 folds, 2 settings x 3 inner folds, and the fold itself
-    monkeypatch.setenv("STOP_AT", str(35 + 33))
+    # 2 fits time the tuning. Then each of 5 folds has 2 settings x 3 inner folds, and the fold itself.
+    assert len(fits(plugin)) == 37
+    monkeypatch.setenv("STOP_AT", str(37 + 35))
     with pytest.raises(KeyboardInterrupt):
         run(out, *options, plugins=file, force=True)
     resumed = run(out, *options, plugins=file)["stops"]
-    assert len(fits(plugin)) in range(35 + 33 + 3, 35 + 33 + 6)  # no tuning, and at most the five folds
+    assert len(fits(plugin)) in range(37 + 35 + 3, 37 + 35 + 6)  # no tuning, and at most the five folds
     pd.testing.assert_frame_equal(resumed.ranks, whole.ranks)
 
 

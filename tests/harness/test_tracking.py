@@ -14,7 +14,11 @@ import pytest
 import mdabench
 from helpers import SMALL, logged, plugin_file
 from mdabench.cli.main import main
+from mdabench.comparison import run_comparison
+from mdabench.config.request import request
 from mdabench.run.mirror import tracking_uri, without_password
+from mdabench.run.mlflow_process import SeparateProcess
+from mdabench.run.runner import Execution
 from mdabench.run.store import Store
 
 OPTIONS = [*SMALL, "protocol=kfold", "predictor=rlsmda"]
@@ -187,6 +191,19 @@ def test_a_dead_database_costs_seconds(tmp_path, monkeypatch, capsys):
     mdabench.compare(*OPTIONS, out=tmp_path / "out", jobs=1)
     assert time.monotonic() - start < 40  # MLflow alone retries for 100
     assert "unable to open database file" in capsys.readouterr().err
+
+
+def test_an_error_or_a_death_of_mlflows_process_loses_no_result(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("mdabench.run.mlflow_process._load", os.getpid)  # neither case needs MLflow
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///:memory:")
+    failing, dead = SeparateProcess(), SeparateProcess()
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}")  # a later change must reach it
+    assert dead.executor.submit(os._exit, 1).exception()
+    for process, reason in (failing, "unable to open database file"), (dead, "terminated"):
+        done = run_comparison(request(OPTIONS), tmp_path / "out", Execution(jobs=1), mlflow_process=process)
+        assert (done.mlflow, done.failures, done.report.exists()) == (None, [], True)
+        assert reason in capsys.readouterr().err.partition("MLflow was not updated")[2]
+    assert not list(tmp_path.glob("out/commands/*.logged"))
 
 
 def test_a_password_is_not_printed():

@@ -103,7 +103,9 @@ def test_one_package_adds_all_five_kinds_through_its_entry_point_alone(made, tmp
         "protocol=one_each",
         "rank_by=mrr",
     )
-    done = cli("compare", *overrides, "predictor.weight=0.2,0.8", "--jobs", 2, cwd=tmp_path, env=env)
+    done = cli(
+        "compare", *overrides, "predictor.weight=0.2,0.8", "--jobs", 2, figures=True, cwd=tmp_path, env=env
+    )
     assert done.returncode == 0, done.stderr
     board = pd.read_csv(tmp_path / "results" / "leaderboard.csv")
     own = board[board["predictor"] == "my_method"]

@@ -81,5 +81,11 @@ def make_run():
 
 
 @pytest.fixture
+def empty_figure_files(monkeypatch):
+    """The figures are built but not rendered, which is slow, for a test that does not look inside them."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+
+
+@pytest.fixture
 def known():
     return long_tailed()

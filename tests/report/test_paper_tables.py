@@ -58,6 +58,7 @@ def test_a_failed_seed_leaves_no_mean(seeded, make_run):
     assert np.isnan(row["warm_auc"])
 
 
+@pytest.mark.usefixtures("empty_figure_files")
 def test_the_table_across_datasets_has_bold_bests_and_mean_ranks(make_run, known, tmp_path):
     skills = {"one": {"a": 2, "b": 1, "c": 3}, "two": {"a": 2, "b": -1}}
     runs = [

@@ -233,6 +233,7 @@ def test_each_term_is_defined_where_it_first_stands(out):
     assert "degree-matched AUC: Global AUC against" in text
 
 
+@pytest.mark.usefixtures("empty_figure_files")
 def test_the_first_curve_is_that_of_the_metric_that_ranks(make_run):
     runs = [make_run("popularity"), make_run("a", 1)]
     for metric in ("warm_auc", "local_auc"):
@@ -240,6 +241,7 @@ def test_the_first_curve_is_that_of_the_metric_that_ranks(make_run):
         assert pictures(group).main[0].title == f"ROC curve of {group.metric.title}"
 
 
+@pytest.mark.usefixtures("empty_figure_files")
 def test_the_report_shows_the_command_date_and_version(make_run, tmp_path):
     run = make_run("a", finished="2030-05-06T07:08:09", versions={"mdabench": "9.9"})
     write_report(board_of([run]), tmp_path, ["mdabench compare 'x=<b>'"])
@@ -248,6 +250,7 @@ def test_the_report_shows_the_command_date_and_version(make_run, tmp_path):
     assert "Run on 2030-05-06 with mdabench 9.9." in html
 
 
+@pytest.mark.usefixtures("empty_figure_files")
 def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
     grid = [{"x": x, "tied": 2 * x, "y": y} for x in range(5) for y in range(5)]
     runs = [make_run("popularity"), *(make_run("a", p["x"] + p["y"] / 9, params=p) for p in grid)]
@@ -259,6 +262,7 @@ def test_a_grid_gets_a_heat_map_and_a_short_leaderboard(make_run, tmp_path):
     assert (tmp_path / "tables" / "leaderboard.md").read_text().count("| a ") == 25
 
 
+@pytest.mark.usefixtures("empty_figure_files")
 def test_parameters_tuned_one_after_another_each_get_a_curve(make_run, tmp_path):
     steps = [(x, 5, 5) for x in range(4)] + [(2, y, 5) for y in range(4)] + [(2, 3, z) for z in range(4)]
     runs = [make_run("a", sum(step) / 9, params=dict(zip("xyz", step, strict=True))) for step in steps]
