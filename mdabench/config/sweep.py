@@ -104,7 +104,7 @@ def _sweeps(
             }
             for layer in (asked, overrides):  # a key that is set again must also come last
                 below = {key: values for key, values in below.items() if key not in layer} | layer
-            yield experiment, below
+            yield experiment if composed else {}, below  # Hydra is needed only for what it composes
 
 
 def _is_idle(key: str, catalog: Catalog, command: str) -> bool:
