@@ -23,6 +23,10 @@ from mdabench_metrics import mdabench_metrics
 
 SMALL = ["demo.mirnas=30", "demo.diseases=20", "demo.pairs=100"]
 WITHOUT_FIGURES = """
+import gc
+
+gc.set_threshold(50_000)  # as in conftest.py
+
 from mdabench.cli.main import main
 from mdabench.report.gallery import Gallery, Pictures
 

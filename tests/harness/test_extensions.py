@@ -14,6 +14,7 @@ from mdabench import Fold, InputError, Metric, PluginError, Predictor, Protocol
 from mdabench.cli.main import main
 from mdabench.core.registry import Registry
 from mdabench.run.mirror import tracking_uri
+from mdabench.testing import sample_dataset
 from mdabench.run.store import Store
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
@@ -85,9 +86,9 @@ def test_a_fold_may_hide_more_than_it_tests_and_list_its_candidates(tmp_path):
 
 def test_a_protocol_says_what_it_needs():
     class Dated(OwnCandidates):
-        needs = ("reports",)
+        needs = ("target_genes",)
 
-    with pytest.raises(InputError, match="needs the attribute 'reports', which demo lacks"):
+    with pytest.raises(InputError, match="needs the attribute 'target_genes', which demo lacks"):
         planned(protocol=Dated)
 
 
@@ -166,7 +167,7 @@ def test_tuned_here_follows_the_data_not_its_name():
     demo = mdabench.load_dataset("demo")
     part = mdabench.Dataset(demo.associations[:60], demo.mirnas[:60], demo.diseases, name="part")
     renamed = mdabench.Dataset(demo.associations.T[::-1], range(60), range(100))
-    other = replace(mdabench.testing.sample_dataset(), name="demo")
+    other = replace(sample_dataset(), name="demo")
 
     def is_marked(dataset, *overrides):
         return planned(*overrides, dataset=dataset, predictor=TunedOnDemo)[-1].manifest.tuned_on_dataset

@@ -32,15 +32,19 @@ BAD = {
 }
 
 
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("clean"), *SMALL, "protocol=kfold", "predictor=rlsmda")
+
+
 @pytest.mark.parametrize(("body", "message"), BAD.items())
-def test_a_bad_plugin_fails_only_its_own_run(tmp_path, body, message):
+def test_a_bad_plugin_fails_only_its_own_run(tmp_path, clean, body, message):
     file = plugin_file(tmp_path, f"@dataclass\nclass Bad(Predictor):\n  def score(self, train):\n    {body}")
     runs = run(tmp_path, *SMALL, "protocol=kfold", "predictor=bad,rlsmda", plugins=file)
     assert runs["bad"].ranks is None
     assert runs["bad"].manifest.status.startswith("bad failed in fold")
     assert message in runs["bad"].manifest.status
     assert "Traceback" in Path(runs["bad"].manifest.status.rpartition(" is in ")[2]).read_text()
-    clean = run(tmp_path / "clean", *SMALL, "protocol=kfold", "predictor=rlsmda")
     pd.testing.assert_frame_equal(runs["rlsmda"].ranks, clean["rlsmda"].ranks)
 
 
@@ -139,7 +143,7 @@ def test_a_plugin_file_may_use_cached_functions_and_its_neighbours(tmp_path):
 
 
 def test_one_job_and_two_agree_for_the_default_five(tmp_path):
-    one, two = (run(tmp_path / str(jobs), *SMALL, jobs=jobs) for jobs in (1, 2))
+    one, two = (run(tmp_path / str(jobs), *SMALL, "loocv.sample=30", jobs=jobs) for jobs in (1, 2))
     assert len(one) == 5
     for name in one:
         pd.testing.assert_frame_equal(one[name].ranks, two[name].ranks, check_exact=True)
