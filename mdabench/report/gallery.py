@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -63,8 +62,9 @@ def _entries(pictures: Sequence[Picture]) -> list[dict[str, str]]:
     return [vars(own) | {"png": checksum_of(own.png), "pdf": checksum_of(own.pdf)} for own in pictures]
 
 
-def _read(entry: dict[str, Any], paths: dict[str, Path]) -> Picture:
-    return Picture(**entry | {form: paths[entry[form]].read_bytes() for form in ("png", "pdf")})
+def _read(entry: dict[str, str], paths: dict[str, Path]) -> Picture:
+    png, pdf = (paths[entry[form]].read_bytes() for form in ("png", "pdf"))
+    return Picture(entry["name"], entry["title"], entry["caption"], png, pdf)
 
 
 def _run_fingerprint(run: Run) -> str:

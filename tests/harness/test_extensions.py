@@ -14,8 +14,8 @@ from mdabench import Fold, InputError, Metric, PluginError, Predictor, Protocol
 from mdabench.cli.main import main
 from mdabench.core.registry import Registry
 from mdabench.run.mirror import tracking_uri
-from mdabench.testing import sample_dataset
 from mdabench.run.store import Store
+from mdabench.testing import sample_dataset
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = re.search(r"save: parity.py -->\n```python\n(.*?)```", MANUAL, re.DOTALL)[1]

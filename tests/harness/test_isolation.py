@@ -123,9 +123,11 @@ class Recorder(Predictor):
 
 
 @pytest.mark.parametrize("protocol", ["kfold", "loocv", "new_disease", "holdout"])
-def test_nested_tuning_never_sees_a_test_pair(tmp_path, protocol):
+def test_nested_tuning_never_sees_a_test_pair(tmp_path, protocol, monkeypatch):
+    monkeypatch.setattr("mdabench.run.tasks.TIMING_SECONDS", -1)  # one fit times the tuning
     SEEN.clear()
     result = run(tmp_path, *SMALL, "tune=nested", protocol=protocol, predictor=Recorder)["recorder"]
+    assert np.array_equal(SEEN.pop(0), SEEN[0])  # it is the first of those below
     choices = result.manifest.tuned
     assert sorted(fold for choice in choices for fold in choice["folds"]) == sorted(set(result.ranks.fold))
     fits_per_choice = 3 * 3  # settings x inner folds; with one job, all tuning comes first, in order
