@@ -37,7 +37,8 @@ def install(target, *packages):
     pytest.importorskip("pip", reason="needs pip")
     flags = "--no-index", "--no-build-isolation", "--no-deps", "--no-cache-dir", "--disable-pip-version-check"
     python("pip", "install", *flags, "--target", target, *packages)
-    return {**os.environ, "PYTHONPATH": str(target)}
+    folders = filter(None, [str(target), os.environ.get("PYTHONPATH")])
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
 
 
 @pytest.fixture(scope="module")
