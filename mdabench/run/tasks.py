@@ -103,7 +103,7 @@ class Fitter:
         """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
         if self._shortcut:
             self.doing = "the shortcut check"
-            with time_limit(self.fold_timeout, CHECKED_FOLDS + 2):
+            with time_limit(self.fold_timeout, 2 * (CHECKED_FOLDS + 2)):  # the shortcut may refit too
                 check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
         return self.folds(folds, stop_after=0.5)
 
@@ -142,7 +142,7 @@ class Fitter:
 
     @cached_property
     def _shortcut(self) -> Shortcut | None:
-        with time_limit(self.fold_timeout):
+        with time_limit(self.fold_timeout, CHECKED_FOLDS):  # preparing one may take several fits
             return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
 
     def _scores(self, fold: Fold, shortcut: Shortcut | None) -> Scores:

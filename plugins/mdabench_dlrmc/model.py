@@ -7,8 +7,9 @@ where A holds the training pairs, and Ln and Lm are the Laplacians of the two si
 
 from dataclasses import dataclass
 
-from mdabench import Predictor, Published, Scores, Training, parameter
-from mdabench_dlrmc.quadratic import quadratic_terms
+from mdabench import Predictor, Published, Scores, Shortcut, Training, parameter
+from mdabench_dlrmc.quadratic import Quadratic, quadratic_terms
+from mdabench_dlrmc.shortcut import shortcut
 from mdabench_dlrmc.solver import minimise
 from mdabench_dlrmc.support import support
 
@@ -35,16 +36,23 @@ class DLRMC(Predictor):
     max_iterations: int = parameter(200, "A fit that needs more is marked as not converged.", at_least=1)
 
     def score(self, train: Training) -> Scores:
-        alpha = self.beta if self.alpha is None else self.alpha
-        lambdas = self.lambda_mirna, self.lambda_disease
-        terms = quadratic_terms(train, alpha, self.beta, lambdas, self.tolerance)
+        terms = self.terms(train)
         fit = minimise(terms, self.tolerance, self.max_iterations)
         if not fit.converged:
             train.warn("did not converge")
-        elif (
-            alpha < min(self.beta, 1) / 100
-        ):  # the stopping rule bounds the error only in proportion to alpha
+        elif terms.alpha < min(self.beta, 1) / 100:
+            # The stopping rule bounds the error only in proportion to alpha.
             train.warn("may be inexact at so small an alpha")
         scores = terms.to_cells(fit.X)
-        scores[~support(train, self.beta, lambdas)] = 0
+        scores[~support(train, self.beta, (self.lambda_mirna, self.lambda_disease))] = 0
         return scores
+
+    def terms(self, train: Training) -> Quadratic:
+        """All of the objective but the nuclear norm."""
+        alpha = self.beta if self.alpha is None else self.alpha
+        lambdas = self.lambda_mirna, self.lambda_disease
+        return quadratic_terms(train, alpha, self.beta, lambdas, self.tolerance)
+
+    def leave_one_out(self, full: Training) -> Shortcut | None:
+        # On small data a refit is as quick.
+        return shortcut(self, full) if min(full.associations.shape) >= 150 else None

@@ -83,7 +83,8 @@ def start_from_soft_modes(terms: InModes, mu: float, tolerance: float) -> Matrix
 def threshold(Z: Matrix, error: float) -> Matrix:
     """Z with each singular value lowered by 1, but not below 0."""
     if Z.shape[0] < Z.shape[1]:
-        return threshold(Z.T, error).T
+        # Sums and dot products of matrices that lie differently in memory take several times as long.
+        return np.ascontiguousarray(threshold(Z.T, error).T)
     # The eigenvectors of Z'Z cost far less than an SVD, but they square the range of the values.
     largest = float(np.vdot(Z, Z))
     if not resolves(DOUBLE, largest, error):
