@@ -23,6 +23,9 @@ from mdabench.run.shortcut import CHECKED_FOLDS, check_shortcut, open_shortcut, 
 from mdabench.run.split import training_of
 from mdabench.run.tuning import Setting, choose
 
+# The time that a shortcut gets to prepare, and again for its check, in which it too may refit each fold.
+SHORTCUT_FITS = 3 * CHECKED_FOLDS
+
 
 @dataclass
 class Batch:
@@ -103,7 +106,7 @@ class Fitter:
         """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
         if self._shortcut:
             self.doing = "the shortcut check"
-            with time_limit(self.fold_timeout, 2 * (CHECKED_FOLDS + 2)):  # the shortcut may refit too
+            with time_limit(self.fold_timeout, SHORTCUT_FITS):
                 check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
         return self.folds(folds, stop_after=0.5)
 
@@ -142,7 +145,7 @@ class Fitter:
 
     @cached_property
     def _shortcut(self) -> Shortcut | None:
-        with time_limit(self.fold_timeout, CHECKED_FOLDS):  # preparing one may take several fits
+        with time_limit(self.fold_timeout, SHORTCUT_FITS):
             return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
 
     def _scores(self, fold: Fold, shortcut: Shortcut | None) -> Scores:

@@ -42,7 +42,7 @@ class Minimum:
 
 class Estimate(NamedTuple):
     X: Matrix
-    error: float  # the typical error in the hidden pair's score
+    neglected: float  # the size of the terms left out, to which the hidden pair's error is proportional
 
 
 class OnCross(NamedTuple):
@@ -82,9 +82,9 @@ class HiddenPair:
 
         dX -= step
         cross.fill(dX, fine.dX)
-        # What remains is of second order in the step, or from the integral. Both factors were measured.
-        error = 0.1 * divide(norm(step) ** 2, norm(dX)) + 5e-5 * norm(dX)
-        return Estimate(np.add(dX, self.X, out=dX), float(error) if fine.converged else np.inf)
+        # They are of second order in the step, or from the integral.
+        neglected = divide(norm(step) ** 2, norm(dX)) + 5e-4 * norm(dX)
+        return Estimate(np.add(dX, self.X, out=dX), float(neglected) if fine.converged else np.inf)
 
     def _solve(self, G: Resolvents, dZ: Vector, pull: Vector, further_dY: Vector, allowed: float) -> OnCross:
         """The dX for which pull + H dX + dY is zero on the cross, by steps like those of solver.py."""

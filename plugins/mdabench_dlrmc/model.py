@@ -54,5 +54,5 @@ class DLRMC(Predictor):
         return quadratic_terms(train, alpha, self.beta, lambdas, self.tolerance)
 
     def leave_one_out(self, full: Training) -> Shortcut | None:
-        # On small data a refit is as quick.
-        return shortcut(self, full) if min(full.associations.shape) >= 150 else None
+        # On small data a refit is quick, and an estimate errs more.
+        return shortcut(self, full) if min(full.associations.shape) >= 200 else None

@@ -31,9 +31,12 @@ class Fit(NamedTuple):
     converged: bool
 
 
-def minimise(terms: Quadratic, tolerance: float, max_iterations: int) -> Fit:
+def minimise(terms: Quadratic, tolerance: float, max_iterations: int, near: Matrix | None = None) -> Fit:
+    """`near` is an X to start from. Only the shortcut has one, to measure its own error."""
     mu = terms.penalty()
-    if isinstance(terms, InModes) and terms.diagonal[0, 0] < SOFT * mu:
+    if near is not None:
+        Z, allowed = mu * near + terms.B - terms.smoothing(near) - terms.fitting(near), tolerance
+    elif isinstance(terms, InModes) and terms.diagonal[0, 0] < SOFT * mu:
         Z, allowed = start_from_soft_modes(terms, mu, tolerance), tolerance * terms.leeway()
     else:
         Z, allowed = terms.B, tolerance

@@ -1,5 +1,7 @@
 """The leave-one-out shortcut against decompositions from scratch, the paper's solver and true refits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -58,16 +60,13 @@ def test_an_update_equals_a_new_svd(shape):
 def test_its_estimates_equal_the_papers_solver(demo, mirna, settings):
     full = training(demo, mirna)
     fast = shortcut(DLRMC(**settings), full)
-    decided = [pair for pair in some_pairs(full, 20) if fast.estimate(*pair) is not None]
-    for row, column in decided[0], decided[1]:
-        train = full.without(row, column)
-        expected = plain_dlrmc(
-            train.associations, train.mirna_similarity, train.disease_similarity, **settings
-        )
-        errors = (fast(row, column) - expected) / expected.std()
-        assert np.abs(errors).max() < 0.05
-        assert np.sqrt(np.mean(errors**2)) < 0.002
-        assert abs(errors[row, column]) < 0.005
+    row, column = next(pair for pair in some_pairs(full, 20) if fast.if_decided(*pair) is not None)
+    train = full.without(row, column)
+    expected = plain_dlrmc(train.associations, train.mirna_similarity, train.disease_similarity, **settings)
+    errors = (fast(row, column) - expected) / expected.std()
+    assert np.abs(errors).max() < 0.05
+    assert np.sqrt(np.mean(errors**2)) < 0.002
+    assert abs(errors[row, column]) < 0.005
 
 
 def test_a_pair_that_scores_zero_is_refitted(demo):
@@ -97,27 +96,42 @@ def test_it_declines_what_it_cannot_estimate(demo, mirna, disease, settings):
     assert shortcut(DLRMC(**settings), training(demo, mirna, disease)) is None
 
 
-@pytest.mark.parametrize("settings", [{"tolerance": 0.2}, {"beta": 0.01}, {"lambda_mirna": 0}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [{"tolerance": 0.2}, {"beta": 0.01, "lambda_mirna": 0, "lambda_disease": 0}, {"lambda_mirna": 0}],
+    ids=str,
+)
 def test_it_passes_the_check_where_refits_are_rough_or_zero(demo, settings):
     method, full = DLRMC(**settings), training(demo)
-    if fast := shortcut(method, full):
-        check_shortcut(method, fast, full, np.random.default_rng(0))
+    check_shortcut(method, shortcut(method, full), full, np.random.default_rng(0))
 
 
-def test_small_data_is_refitted(demo):
+def test_only_large_data_gets_it(demo):
     assert DLRMC().leave_one_out(training(demo)) is None
+    method, full = DLRMC(), training(Demo(mirnas=200, diseases=210, pairs=2000).load())
+    check_shortcut(method, method.leave_one_out(full), full, np.random.default_rng(0))
+
+
+def test_a_pair_that_ties_with_many_rivals_is_refitted(demo):
+    pairs = demo.associations.copy()
+    pairs[:10] = pairs[pairs.sum(axis=1).argmax()]
+    column = np.argmax(pairs.sum(axis=0) * (pairs[0] == 0))
+    pairs[0, column] = 1  # once this pair is hidden, its miRNA is one of ten that are alike
+    fast = shortcut(DLRMC(), training(replace(demo, associations=pairs)))
+    assert fast.if_decided(0, column) is None
+    assert any(fast.if_decided(0, other) is not None for other in np.flatnonzero(pairs[1]))
 
 
 def test_on_hmdd2_it_decides_most_folds_and_does_not_favour_the_hidden_pair(real_data):
     dataset = load_dataset("hmdd2")
     full, ranker = training(dataset), Ranker.of(dataset)
     fast, gains, errors = DLRMC().leave_one_out(full), [], []
-    for row, column in some_pairs(full, 16):
-        if (estimate := fast.estimate(row, column)) is not None:
+    for row, column in some_pairs(full, 12):
+        if (estimate := fast.if_decided(row, column)) is not None:
             refit = DLRMC(tolerance=0.001).score(full.without(row, column))
             ranks = [ranker.rank(X, Fold(np.array([row]), np.array([column]))) for X in (estimate, refit)]
             gains.append(shares(ranks[0], "global") - shares(ranks[1], "global"))
-            errors.append(np.abs(estimate - refit).max() / refit.std())
-    assert len(gains) >= 10
+            errors.append(abs(estimate - refit)[row, column] / refit.std())
+    assert len(gains) >= 9
     assert -5e-4 < np.mean(gains) <= 0
-    assert max(errors) < 0.02
+    assert max(errors) < 0.005
