@@ -3,11 +3,12 @@
 from mdabench.core.arrays import NOUNS
 from mdabench.core.dataset import MAX_CELLS, check_size
 from mdabench.core.naming import Numbering
+from mdabench.data.derived import derived_table, source_fingerprint
 from mdabench.data.download import RemoteFile, fetch
 from mdabench.data.leaks import leak_note
+from mdabench.data.lookup import find_name
 from mdabench.data.matching import (
     Match,
-    find_name,
     is_main,
     known_with_twins,
     match_pairs,
@@ -18,6 +19,7 @@ from mdabench.data.names import disease_key, is_mirbase_name, mirna_key, positio
 from mdabench.data.overlap import signature
 from mdabench.data.padding import padded
 from mdabench.data.reading import FileOptions, VocabularySource, read_dataset, read_pair_list
+from mdabench.data.thesaurus import Thesaurus, Tree
 from mdabench.data.vocabulary import Vocabulary, rule_of, term_keys, unambiguous
 from mdabench.data.words import counted, quoted, reworded
 
@@ -28,10 +30,13 @@ __all__ = [
     "Match",
     "Numbering",
     "RemoteFile",
+    "Thesaurus",
+    "Tree",
     "Vocabulary",
     "VocabularySource",
     "check_size",
     "counted",
+    "derived_table",
     "disease_key",
     "fetch",
     "find_name",
@@ -51,6 +56,7 @@ __all__ = [
     "reworded",
     "rule_of",
     "signature",
+    "source_fingerprint",
     "term_keys",
     "tidy",
     "twin_groups",

@@ -3,14 +3,13 @@
 import gzip
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from mdabench import InputError
-from mdabench.data import Vocabulary, fetch, term_keys, unambiguous
-from mdabench_datasets import sources
+from mdabench.data import Thesaurus, Tree, derived_table, fetch, source_fingerprint, term_keys, unambiguous
+from mdabench_datasets import everyday, sources
 from mdabench_datasets.pinned import read_hmdd32, read_rows
 
 FILES = (
@@ -22,6 +21,7 @@ FILES = (
     sources.HMDD32_REPORTS,
     sources.HMDD31_NAME_MAP,
 )
+_SOURCE = source_fingerprint(__file__)  # sources.py is among them, with the checksum of each file
 _MTREES_LINE = re.compile(r"(.+);([A-Z]\d+(?:\.\d+)*)")
 _DISEASE_CATEGORIES = ("C", "F03")
 
@@ -46,9 +46,6 @@ _CORRECTIONS = {
     "HCMV Infection": "Cytomegalovirus Infections",
 }
 
-Tree = Mapping[str, str]
-"""Tree number -> heading."""
-
 
 def headings() -> Mapping[str, str]:
     """For `Vocabulary.headings`."""
@@ -59,8 +56,18 @@ def pinned_tree() -> Tree:
     return _load(*fetch(*FILES))[1]
 
 
+def thesaurus(tree: Tree | None = None) -> Thesaurus:
+    """For `Vocabulary.thesaurus`. `tree` stands in for the pinned one."""
+    return Thesaurus(tree or pinned_tree(), _DISEASE_CATEGORIES, everyday.names(), everyday.near_words())
+
+
 @cache
-def _load(
+def _load(*paths: Path) -> tuple[Mapping[str, str], Tree]:
+    found, tree = derived_table("mesh", _SOURCE, lambda: _read(*paths))
+    return found, tree
+
+
+def _read(
     headings_2024: Path, tree_2024: Path, tree_2022: Path, terms: Path, medic: Path, reports: Path, old: Path
 ) -> tuple[dict[str, str], Tree]:
     """The pinned files of 2024 have the disease branch only. The other branches are those of 2022."""
@@ -79,7 +86,7 @@ def _load(
     entry_terms = ((name, heading_of[own]) for own, name in zip(ids, names, strict=True) if own in diseases)
     found = _by_term(entry_terms) | found
     found = _read_medic(medic, found) | found
-    hmdd_names = {disease: heading for _, disease, heading in read_hmdd32(reports)} | _CORRECTIONS
+    hmdd_names = {disease: heading for _, disease, heading, _ in read_hmdd32(reports)} | _CORRECTIONS
     found = _by_term(_resolved(hmdd_names.items(), found)) | found
     # A few abbreviations of HMDD v2.0, such as "HCV", are spelt out only by its map to v3.0.
     abbreviations = [(row[0], row[2]) for row in read_rows(old)[1:]]
@@ -142,23 +149,6 @@ def read_mtrees(path: Path) -> Tree:
                 "such as 'Lung Neoplasms;C04.588.894.797.520'."
             )
     return tree
-
-
-def place(diseases: Sequence[str], tree: Tree, vocabulary: Vocabulary) -> tuple[dict[str, list[str]], Tree]:
-    """The tree numbers of the diseases that the tree has, and the heading at each number above them."""
-    numbers_of = defaultdict(list)
-    for number, heading in tree.items():
-        numbers_of[heading.casefold()].append(number)
-    tree_numbers = {}
-    for name in diseases:
-        if numbers := numbers_of[name.casefold()] or numbers_of[(vocabulary.heading(name) or "").casefold()]:
-            tree_numbers[name] = sorted(numbers)
-    terms = {}
-    for number in (number for numbers in tree_numbers.values() for number in numbers):
-        while number:
-            terms[number] = tree.get(number, number)
-            number = number.rpartition(".")[0]
-    return tree_numbers, terms
 
 
 def with_own_headings(known: Mapping[str, str], tree: Tree) -> dict[str, str]:
