@@ -1,11 +1,13 @@
-"""Whole commands, from a fresh output folder: wall time, and peak memory summed over all processes."""
+"""Whole commands, from a fresh output folder: time, and peak memory summed over all processes."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import psutil
@@ -14,24 +16,34 @@ import psutil
 LARGE = "demo.mirnas=1565 demo.diseases=1212 demo.pairs=54300"
 
 
-def measure(arguments):
-    """Seconds, peak gigabytes, and the leaderboard if there is one."""
+class Measured(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+    board: pd.DataFrame | None
+
+
+def measure(arguments, release=None):
+    """`release` is a folder into which another version of mdabench was installed, to run that one."""
+    command = [sys.executable, "-m", "mdabench", *arguments.split()]
+    environment = {**os.environ, "PYTHONPATH": str(release)} if release else None
     with tempfile.TemporaryDirectory() as folder:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            [sys.executable, "-m", "mdabench", *arguments.split()], cwd=folder, stdout=subprocess.DEVNULL
-        )
+        start, peak, cpu_seconds = time.perf_counter(), 0, {}
+        process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                cpu_seconds |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
             with contextlib.suppress(psutil.TimeoutExpired):
                 process.wait(0.25)
         seconds = time.perf_counter() - start
         if process.returncode:
             raise SystemExit(f"mdabench {arguments} failed")
         board = Path(folder, "results/leaderboard.csv")
-        return seconds, peak / 1e9, pd.read_csv(board) if board.exists() else None
+        return Measured(
+            seconds, sum(cpu_seconds.values()), peak / 1e9, pd.read_csv(board) if board.exists() else None
+        )
 
 
 def scaling():
@@ -46,7 +58,7 @@ def scaling():
         f"compare {LARGE} loocv.sample=30 --jobs=2",
         f"compare {LARGE} loocv.sample=120 --jobs=2",
     ):
-        seconds, gigabytes, _ = measure(arguments)
+        seconds, _, gigabytes, _ = measure(arguments)
         yield {
             "mdabench ...": f"`{arguments}`",
             "Time": f"{seconds:.1f} s",
@@ -56,7 +68,7 @@ def scaling():
 
 def sweeps():
     for arguments in ("compare experiment=dlrmc_learning_curve", "compare experiment=dlrmc_grid"):
-        seconds, _, board = measure(f"{arguments} --jobs=2")
+        seconds, _, _, board = measure(f"{arguments} --jobs=2")
         yield {
             "mdabench ...": f"`{arguments}`",
             "Runs": str(len(board)),

@@ -127,7 +127,8 @@ class HiddenPair:
         in_column = by_mirnas + terms.right[j, j] * column
         in_row = by_diseases + (terms.left[i, i] + self.d_similarity.sum()) * row
         in_column[i] = in_row[j] = by_mirnas[i] + by_diseases[j]
-        return (2 * terms.alpha + self.B) * values + np.concatenate([in_column, in_row])
+        product: Vector = (2 * terms.alpha + self.B) * values + np.concatenate([in_column, in_row])
+        return product
 
     def _d_left(self, X: Matrix) -> Matrix:
         """The change in 2 lambda_n Ln X."""

@@ -34,6 +34,7 @@ class Fit(NamedTuple):
 def minimise(terms: Quadratic, tolerance: float, max_iterations: int, near: Matrix | None = None) -> Fit:
     """`near` is an X to start from. Only the shortcut has one, to measure its own error."""
     mu = terms.penalty()
+    Z: Matrix
     if near is not None:
         Z, allowed = mu * near + terms.B - terms.smoothing(near) - terms.fitting(near), tolerance
     elif isinstance(terms, InModes) and terms.diagonal[0, 0] < SOFT * mu:

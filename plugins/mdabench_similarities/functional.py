@@ -65,8 +65,8 @@ def _encode(similarity: Matrix) -> tuple[Vector, Codes]:
 
     The largest place is that of the largest value, and small integers are far quicker to compare.
     """
-    values, places = np.unique(similarity, return_inverse=True)
-    codes = (places.reshape(similarity.shape) + 1).astype(np.min_scalar_type(len(values)))
+    values = np.unique(similarity)  # its `return_inverse` takes several times the time and memory
+    codes = values.searchsorted(similarity, "right").astype(np.min_scalar_type(len(values)))
     return np.concatenate([[0.0], values]), codes
 
 
