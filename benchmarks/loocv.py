@@ -1,4 +1,4 @@
-"""The heaviest work, in CPU seconds, against the textbook form or an earlier release."""
+"""The heaviest work, in CPU seconds, against the textbook form or version 0.1.0."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,8 @@ def rows(release):
     textbook, now = sample.run_plain(dlrmc, 1)[0], sample.run()[0]
     yield _row("`dlrmc`, a fold of `hmdd2`, against the textbook", textbook, now, "2000x")
 
-    before = release and _line("dataset=synergymd predictor=dlrmc --jobs=1", 2, 12, release).a_fold
+    # Version 0.1.0 calls this matrix hmdd4.
+    before = release and _line("dataset=hmdd4 predictor=dlrmc --jobs=1", 2, 12, release).a_fold
     yield _row("`dlrmc`, a fold of `synergymd`", before, Sample("synergymd", "dlrmc", 300).run()[0], "10x")
 
     before = release and _all_folds("hmdd2", _line("dataset=hmdd2 --jobs=2", 20, 520, release))

@@ -21,7 +21,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*")
-    parser.add_argument("--release", type=Path, help="where `pip install --target` put an earlier version")
+    parser.add_argument("--release", type=Path, help="where `pip install --target` put version 0.1.0")
     options = parser.parse_args()
     parts = {
         "loocv": lambda: loocv.rows(options.release and options.release.resolve()),

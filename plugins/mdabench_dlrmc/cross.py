@@ -7,7 +7,6 @@ its resolvent G(t) = (M - 1 - it)^-1, any change in Z changes Y by the upper rig
 
 A new row and column add W K W' to M, where W has four columns. By the Woodbury identity G then loses
 G W (K + W' G W)^-1 W' G. In the singular vectors of Z each block of G is diagonal, so the cost is O(n^2).
-Low-rank updates of matrix functions: Beckermann, Kressner and Schweitzer.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -37,16 +36,16 @@ class Cross(NamedTuple):
 
 
 class Resolvents:
-    """G at even steps of log t, whose sum stands for the integral. Z is U diag(values) V'.
+    """G at evenly spaced values of log t, whose sum stands for the integral. Z is U diag(values) V'.
 
     G acts on vectors that hold a coordinate for each column of U, and then one for each column of V.
     """
 
-    def __init__(self, U: Matrix, values: Vector, V: Matrix, step: float) -> None:
+    def __init__(self, U: Matrix, values: Vector, V: Matrix, spacing: float) -> None:
         self.U, self.V = U, V
-        t = np.exp(np.arange(np.log(LEAST_T), np.log(10 * (values[0] + 1)), step))[:, None, None]
-        self.weights = (2 / np.pi * step * t**2).astype(np.float32)
-        self.weights[-1] /= 1 - np.exp(-step)  # the further terms fall as 1 / t
+        t = np.exp(np.arange(np.log(LEAST_T), np.log(10 * (values[0] + 1)), spacing))[:, None, None]
+        self.weights = (2 / np.pi * spacing * t**2).astype(np.float32)
+        self.weights[-1] /= 1 - np.exp(-spacing)  # the further terms fall as 1 / t
 
         # M joins each left singular vector to its right one, and no other.
         left, right = np.arange(len(values)), len(U) + np.arange(len(values))

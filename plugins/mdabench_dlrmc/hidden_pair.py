@@ -2,13 +2,14 @@
 
 The minimum is a Z = mu X + Y whose residual H X - B + Y is zero (see solver.py). Hiding a pair changes H
 and B, and leaves a residual almost wholly in the pair's row and column: its cross. If mu is near the
-diagonal of H, then Z hardly changes outside the cross, although X and Y do. So:
+diagonal of H, then Z hardly changes outside the cross, although X and Y do. So, in three stages:
 
 1. Solve for the cross of Z, with the rest held still.
 2. Take one step against the residual that this leaves elsewhere, and find its effect on the cross.
 3. Solve for the cross again.
 
-Names that begin with d are changes from the minimum for all pairs.
+Names that begin with d are changes from the minimum for all pairs. The `pull` is the part of the residual
+on the cross that does not depend on the cross itself.
 """
 
 from collections import deque
@@ -23,8 +24,9 @@ from mdabench_dlrmc.cross import Cross, Resolvents, Update
 from mdabench_dlrmc.quadratic import InCells
 from mdabench_dlrmc.solver import MEMORY, Fit, anderson_weights, blend
 
-ROUGH, FINE = 2e-2, 2e-4  # the moves of X at which 1 and 3 stop, as a share of the residual at the start
-ROUGH_STEP, FINE_STEP = 1.3, 0.8  # of the integral in cross.py
+# Stages 1 and 2 need only be rough, since stage 3 mends their errors on the cross.
+ROUGH_TOLERANCE, FINE_TOLERANCE = 2e-2, 2e-4  # of the residual that hiding the pair leaves
+ROUGH_SPACING, FINE_SPACING = 1.3, 0.8  # of the integral in cross.py
 MAX_ITERATIONS = 20
 
 
@@ -37,7 +39,8 @@ class Minimum:
         self.damping = 1 / (terms.diagonal + self.mu)
         X, Y = fit.last_pair
         U, values, Vt = np.linalg.svd(self.mu * X + Y)
-        self.rough, self.fine = (Resolvents(U, values, Vt.T, step) for step in (ROUGH_STEP, FINE_STEP))
+        self.rough = Resolvents(U, values, Vt.T, ROUGH_SPACING)
+        self.fine = Resolvents(U, values, Vt.T, FINE_SPACING)
 
 
 class Estimate(NamedTuple):
@@ -66,9 +69,9 @@ class HiddenPair:
         residual = self._d_left(self.X)
         residual[cross] += 2 * terms.beta * (1 - self.X[cross])
         pull = cross.of(residual)
-        size, nothing = float(norm(pull)), np.zeros_like(pull)
+        size, nothing = float(norm(pull)) / mu, np.zeros_like(pull)
 
-        rough = self._solve(self.minimum.rough, nothing, pull, nothing, ROUGH * size / mu)  # 1
+        rough = self._solve(self.minimum.rough, nothing, pull, nothing, ROUGH_TOLERANCE * size)  # 1
 
         dX = self._add_residual_of(rough.update, residual)  # 2
         dX_on_cross = cross.of(dX)
@@ -78,11 +81,11 @@ class HiddenPair:
         pull -= np.concatenate([step @ terms.right[cross.column], terms.left[cross.row] @ step])
         dY = -2 * mu * rough.update.response(step)
 
-        fine = self._solve(self.minimum.fine, rough.update.change, pull, dY, FINE * size / mu)  # 3
+        fine = self._solve(self.minimum.fine, rough.update.change, pull, dY, FINE_TOLERANCE * size)  # 3
 
         dX -= step
         cross.fill(dX, fine.dX)
-        # They are of second order in the step, or from the integral.
+        # The terms left out are of second order in the step, or from the integral.
         neglected = divide(norm(step) ** 2, norm(dX)) + 5e-4 * norm(dX)
         return Estimate(np.add(dX, self.X, out=dX), float(neglected) if fine.converged else np.inf)
 

@@ -37,7 +37,7 @@ def test_an_update_equals_a_new_svd(shape):
     Z, change, further = 0.2 * rng.normal(size=shape) + 0.5, np.zeros(shape), 1e-4 * rng.normal(size=shape)
     change[3], change[:, 7] = 0.1 * rng.normal(size=shape[1]), 0.1 * rng.normal(size=shape[0])
     U, values, Vt = np.linalg.svd(Z)
-    update = Update(Resolvents(U, values, Vt.T, step=0.8), cross, cross.of(change))
+    update = Update(Resolvents(U, values, Vt.T, spacing=0.8), cross, cross.of(change))
 
     dY = capped(Z + change) - capped(Z)
     left, right = update.factors()
