@@ -3,7 +3,8 @@
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,33 +19,38 @@ from omegaconf.errors import OmegaConfBaseException
 from mdabench.config.catalog import CONF, Catalog
 from mdabench.config.overrides import hydra_refusal
 from mdabench.config.request import GROUPS
+from mdabench.config.stated import yaml_of
 from mdabench.core.errors import InputError, unknown_name
 
 PLUGIN_KEY = "_plugin_"
 
 Compose: TypeAlias = Callable[[Mapping[str, str]], dict[str, Any]]
-"""Group -> option gives the whole config. Its key "chosen" has those, and what an experiment chose."""
+"""Group -> option gives their config. With an experiment, the key "chosen" has the options that it chose."""
 
 
 @contextmanager
 def hydra_session(catalog: Catalog) -> Iterator[Compose]:
-    """A Hydra program that calls mdabench gets its own Hydra back afterwards."""
+    """Hydra starts only if there is something to compose: each call of it takes a tenth of a second."""
+
+    @cache
+    def plugins_folder() -> str:
+        return cleanup.enter_context(_running_hydra(catalog))
 
     def composed(choices: Mapping[str, str]) -> dict[str, Any]:
         for group, name in choices.items():
             if name not in catalog.names(group):
                 raise unknown_name(group, name, catalog.names(group))
-        folders = ",".join(_quoted(f"file://{folder}") for folder in [*catalog.folders[1:], plugins])
+        configs = {group: _self_contained(catalog, group, name) for group, name in choices.items()}
+        if configs and None not in configs.values():
+            return configs
+        folders = ",".join(_quoted(f"file://{folder}") for folder in [*catalog.folders[1:], plugins_folder()])
         overrides = [f"{group}={_quoted(name)}" for group, name in choices.items()]
         config = compose("config", [f"hydra.searchpath=[{folders}]", *overrides], return_hydra_config=True)
         values: Any = OmegaConf.to_container(config)
         return {**values, "chosen": values["hydra"]["runtime"]["choices"]}
 
-    outer = GlobalHydra.instance().hydra
-    GlobalHydra.instance().clear()
     try:
-        with tempfile.TemporaryDirectory() as plugins, initialize_config_dir(str(CONF), version_base=None):
-            _write_plugin_files(catalog, Path(plugins))
+        with ExitStack() as cleanup:
             yield composed
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         cause = f" {error.__cause__}".partition("\n")[0] if error.__cause__ else ""
@@ -54,6 +60,26 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
             raise hydra_refusal(own[0]) or error from error
         problem = " ".join(str(error).split("\n\n")[0].split())
         raise InputError(f"Bad configuration: {problem}{cause}") from error
+
+
+def _self_contained(catalog: Catalog, group: str, name: str) -> dict[str, Any] | None:
+    """The config of a plugin, or of a bundled preset that draws on no other file. None for any other."""
+    if (path := catalog.files(group).get(name)) is None:
+        return _plugin_config(catalog, group, name)
+    if path.parent != CONF / "similarity" or re.search(rb"defaults|@package", path.read_bytes()):
+        return None
+    return yaml_of(path)
+
+
+@contextmanager
+def _running_hydra(catalog: Catalog) -> Iterator[str]:
+    """Gives the folder of the plugins' files. A Hydra program that calls mdabench gets its own Hydra back."""
+    outer = GlobalHydra.instance().hydra
+    GlobalHydra.instance().clear()
+    try:
+        with tempfile.TemporaryDirectory() as plugins, initialize_config_dir(str(CONF), version_base=None):
+            _write_plugin_files(catalog, Path(plugins))
+            yield plugins
     finally:
         if outer:
             GlobalHydra.instance().initialize(outer)
@@ -62,10 +88,15 @@ def hydra_session(catalog: Catalog) -> Iterator[Compose]:
 def _write_plugin_files(catalog: Catalog, folder: Path) -> None:
     for group in GROUPS:
         (folder / group).mkdir()
-        for name, cls in catalog.classes(group).items():
-            # Any similarity is also a preset: itself on the sides that it serves, the default on the other.
-            node = dict.fromkeys(cls.sides, name) if group == "similarity" else {PLUGIN_KEY: name}
-            (folder / group / f"{name}.yaml").write_text(yaml.safe_dump(node))
+        for name in catalog.classes(group):
+            (folder / group / f"{name}.yaml").write_text(yaml.safe_dump(_plugin_config(catalog, group, name)))
+
+
+def _plugin_config(catalog: Catalog, group: str, name: str) -> dict[str, str]:
+    """Any similarity is also a preset: itself on the sides that it serves, the default on the other."""
+    if group == "similarity":
+        return dict.fromkeys(catalog.classes(group)[name].sides, name)
+    return {PLUGIN_KEY: name}
 
 
 def _quoted(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog
+from mdabench.config.catalog import DEFAULT_PRESET, DEFAULTS, Catalog, or_any_option
 from mdabench.config.choice import Choice, fields_of, plain_parameters
 from mdabench.config.compose import PLUGIN_KEY, Compose, hydra_session
 from mdabench.config.overrides import MAX_RUNS, Overrides, hydra_refusal
@@ -104,7 +104,7 @@ def _sweeps(
             }
             for layer in (asked, overrides):  # a key that is set again must also come last
                 below = {key: values for key, values in below.items() if key not in layer} | layer
-            yield experiment, below
+            yield experiment if composed else {}, below  # Hydra is needed only for what it composes
 
 
 def _is_idle(key: str, catalog: Catalog, command: str) -> bool:
@@ -175,7 +175,7 @@ def _assign(catalog: Catalog, options: Options, asked: Overrides, groups: Sequen
     for key in (key for key in asked if "." in key):
         scope, name, *deeper = key.split(".")
         if scope not in scopes:
-            raise unknown_name("option", scope, scopes)
+            raise unknown_name("option", scope, scopes, or_any_option(GROUPS))
         methods = [choice.label for choice in options["predictor"] if not choice.plugin.yardstick]
         if scope == "predictor" and len(methods) > 1:
             raise InputError(

@@ -16,6 +16,7 @@ from mdabench.data.overlap import holds_pairs_of, signature
 from mdabench.dates import dated_reports
 from mdabench.run.dependencies import Inspector
 from mdabench.run.job import Job
+from mdabench.run.preflight import changed_similarities, refuse_unread
 from mdabench.run.record import Manifest, manifest_of
 from mdabench.run.sources import harness_fingerprint
 from mdabench.run.split import Split, split_of
@@ -44,6 +45,11 @@ def plan(specs: Sequence[RunSpec], registry: Registry) -> list[Job]:
         if not joins_anyway:
             job = planner.job(spec, split)
             jobs.setdefault(job.key, job)
+    # A yardstick runs with no similarity. Only a fit shows what the others read: see `preflight`.
+    refuse_unread(
+        changed={name for spec in specs for name in changed_similarities(spec)},
+        read={name for job in jobs.values() for name in changed_similarities(job.spec)},
+    )
     has_groups = any(
         isinstance(own.tuning, Nested) and "groups" in own.tuning.changed_parameters() for own in specs
     )
