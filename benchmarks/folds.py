@@ -28,7 +28,7 @@ CASES = [
     ("mcmda", {}, lambda A, Sm, Sd: mcmda(A), 8, 300, "200x"),
     ("rlsmda", {}, rlsmda, 100, 2000, "20x"),
     ("lsgsp", {}, lsgsp, 100, 1000, "5x"),
-    ("popularity", {}, lambda A, Sm, Sd: np.outer(A.sum(1) + 1, A.sum(0) + 1), 100, 5430, "2 s in all"),
+    ("popularity", {}, lambda A: np.outer(A.sum(1) + 1, A.sum(0) + 1), 100, 5430, "2 s in all"),
 ]
 
 
@@ -60,7 +60,9 @@ class Sample:
         seconds, ranks = 0, []
         for fold in list(self.folds.values())[:count]:
             train = self.job.full.without(fold.rows, fold.columns)
-            inputs = train.associations, train.mirna_similarity, train.disease_similarity
+            inputs = [train.associations]
+            if train.preset_name("mirna"):  # the yardstick is given no similarities
+                inputs += [train.mirna_similarity, train.disease_similarity]
             with one_thread():
                 start = time.process_time()
                 scores = plain(*inputs, **params)
