@@ -12,7 +12,7 @@ from mdabench.comparison import Comparison
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
 from mdabench.results import Results, load_results, publish
-from mdabench.run.record import Command, Run, now, setting_of
+from mdabench.run.record import Command, Run, now, request_key
 from mdabench.run.store import Store
 
 Sources = Mapping[str, Results]
@@ -39,7 +39,7 @@ def merge(folders: Sequence[Path], out: Path, *, every_run: bool = False, line: 
     for source in sources.values():
         for run in source.runs:  # the same result twice is one row, and a failure gives way to a success
             label = labels.get(run.manifest.fingerprint, run.manifest.predictor)
-            key = run.manifest.format_version, setting_of(replace(run.manifest, predictor=label))
+            key = run.manifest.format_version, request_key(replace(run.manifest, predictor=label))
             if key not in chosen or chosen[key][1].ranks is None:
                 chosen[key] = source.store, run
                 labels[run.manifest.fingerprint] = label
@@ -83,7 +83,7 @@ def _labels(sources: Sources) -> dict[str, str]:
         manifest = run.manifest
         code[manifest.predictor].add(manifest.code)
         if run.ranks is not None:
-            results[manifest.predictor, setting_of(manifest)].add(
+            results[manifest.predictor, request_key(manifest)].add(
                 digest(run.ranks[["below", "tied"]].to_numpy(), manifest.inputs)
             )
     unlike = {name for name, found in code.items() if len(found) > 1}

@@ -14,7 +14,7 @@ import numpy as np
 from mdabench.comparison import Comparison, run_comparison
 from mdabench.config.request import Request
 from mdabench.core.errors import InputError, unknown_name
-from mdabench.core.places import checksum
+from mdabench.core.files import checksum
 from mdabench.results import Results, load_results
 from mdabench.run.libraries import installed_version
 from mdabench.run.originals import copy_of

@@ -16,7 +16,7 @@ from mdabench.core.errors import InputError, PluginError, unknown_name
 from mdabench.core.plugins import Metric
 from mdabench.core.registry import load_registry
 from mdabench.report.files import write_report
-from mdabench.run.mirror import how_to_view, is_due, open_mirror, without_password
+from mdabench.run.mirror import how_to_view, needs_repair, open_mirror, without_password
 from mdabench.run.mlflow_process import MlflowProcess
 from mdabench.run.outputs import REPORT
 from mdabench.run.progress import tell
@@ -157,7 +157,7 @@ def republish(results: Results) -> str | None:
     with store.lock:
         _make_way(store)
         write_report(results.board, store.folder, _lines(results.commands))
-        if not is_due(store):
+        if not needs_repair(store):
             return None
         return _update_mlflow(store, {}, MlflowProcess(), partial(open_mirror, store.folder))
 

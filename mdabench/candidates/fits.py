@@ -13,7 +13,7 @@ import numpy as np
 from mdabench.core.arrays import SIDES, Matrix, Scores, Side, digest
 from mdabench.core.dataset import Dataset
 from mdabench.core.errors import InputError, PluginError
-from mdabench.core.places import checksum
+from mdabench.core.files import checksum
 from mdabench.core.plugins import Fold
 from mdabench.core.registry import Registry
 from mdabench.core.spec import Nested, RunSpec
@@ -21,7 +21,7 @@ from mdabench.core.training import Training
 from mdabench.core.watch import watching
 from mdabench.folds import training_of
 from mdabench.run.dependencies import Dependencies, Inspector, Observed
-from mdabench.run.fit import checked_scores, one_thread
+from mdabench.run.fit import checked_scores, load_thread_pools, one_thread
 from mdabench.run.formats import manifest_from
 from mdabench.run.inputs import with_inputs
 from mdabench.run.plan import key_of, was_tuned_on
@@ -64,8 +64,7 @@ class Fits:
         if not self.force and (stored := self._stored(spec, manifest.fingerprint)):
             return stored
         full = self._full(spec.dataset, spec.preset, spec.seed)
-        if "sklearn" in self.inspector.code(spec.predictor).libraries:
-            import sklearn  # noqa: F401  # its OpenMP must be loaded before it can be limited
+        load_thread_pools(self.inspector.code(spec.predictor).libraries)
         with one_thread():
             if spec.dataset not in self._checked:
                 preflight([(spec, full, hidden)])

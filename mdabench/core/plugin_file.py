@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from mdabench.core.arrays import digest
-from mdabench.core.places import owner, plugin_packages
+from mdabench.core.files import owner, plugin_packages
 from mdabench.core.watch import watching
 
 # The methods through which the harness enters a plugin.

@@ -21,7 +21,7 @@ import psutil
 
 from mdabench.core.dataset import DATASET_EVENT
 from mdabench.core.errors import HARNESS
-from mdabench.core.places import absolute, checksum, installed_package, owner
+from mdabench.core.files import absolute, checksum, installed_package, owner
 
 TOP_LEVEL = "<module>"
 UNKNOWN = "unknown"

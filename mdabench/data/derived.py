@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mdabench.core.arrays import digest
-from mdabench.core.places import checksum, checksum_of, files_in, write_atomically
+from mdabench.core.files import checksum, checksum_of, files_in, write_atomically
 from mdabench.core.watch import unwatched
 from mdabench.data.download import user_cache_folder
 

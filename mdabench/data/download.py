@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mdabench.core.errors import InputError
-from mdabench.core.places import checksum, write_atomically
+from mdabench.core.files import checksum, write_atomically
 
 GITHUB = "https://raw.githubusercontent.com"
 PAUSES = (0.5, 1, 2, 4)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from mdabench.analysis.sections import Group, Series
 from mdabench.report import tables
-from mdabench.report.dated import folds_table, quoted_table
 from mdabench.report.pictures import Pictures
+from mdabench.report.split_tables import folds_table, quoted_table
 from mdabench.report.table import Table
 from mdabench.report.verdict import Verdict, verdict
 

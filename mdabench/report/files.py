@@ -12,14 +12,15 @@ from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.sections import Group, Series
 from mdabench.report import wording
 from mdabench.report.across import dataset_tables
+from mdabench.report.agreement import agreement_tables
 from mdabench.report.chapter import Chapter, chapter_of
 from mdabench.report.csv_text import csv_bytes
-from mdabench.report.dated import agreement_tables, quoted_metrics
 from mdabench.report.gallery import Gallery
 from mdabench.report.latex import latex
 from mdabench.report.markdown import markdown
 from mdabench.report.methods_text import methods_text
 from mdabench.report.published import published_table
+from mdabench.report.split_tables import quoted_metrics
 from mdabench.report.table import Table
 from mdabench.report.tables import leading_metrics
 from mdabench.run.outputs import REPORT
@@ -95,7 +96,7 @@ def _html(
         leading_metrics=leading_metrics,
         quoted_metrics=quoted_metrics,
         commands=commands,
-        made=wording.made(board.runs),
+        made=wording.run_dates_text(board.runs),
         chapters=chapters,
         across=across,
         agreements=agreements,

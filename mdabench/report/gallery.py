@@ -12,7 +12,7 @@ from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.measure import Measure
 from mdabench.core.arrays import digest
 from mdabench.core.errors import HARNESS
-from mdabench.core.places import checksum, checksum_of, write_atomically
+from mdabench.core.files import checksum, checksum_of, write_atomically
 from mdabench.report.pictures import Picture, Pictures
 from mdabench.run.libraries import installed_version, versions
 from mdabench.run.record import Run

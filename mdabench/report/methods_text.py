@@ -8,7 +8,7 @@ from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.measure import MAIN
 from mdabench.analysis.statistics import RESAMPLES
 from mdabench.data.words import counted, reworded
-from mdabench.report.wording import readings
+from mdabench.report.wording import input_sentences
 from mdabench.run.record import Manifest
 
 Cite = Callable[..., str]
@@ -65,7 +65,7 @@ def _preset(same: list[Manifest], cite: Cite) -> str:
 def _inputs(methods: Sequence[Manifest]) -> str:
     """Only what the record of the runs shows."""
     sentences = ["Each fit, and each similarity that uses pairs, was given only its fold's training pairs."]
-    sentences += [text for _, text in readings(methods)]
+    sentences += [text for _, text in input_sentences(methods)]
     if any(m.format_version == 1 for m in methods):
         sentences.append("What the runs stored in format 1 read was not recorded.")
     return " ".join(sentences)

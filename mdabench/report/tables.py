@@ -228,4 +228,7 @@ def caption_of(section: Section, words: str, rows: Sequence[Row], has_means: boo
 
 
 def _folds_text(folds: Sequence[int]) -> str:
-    return ", ".join(map(str, folds[:5])) + (f" and {len(folds) - 5:,} more" if len(folds) > 5 else "")
+    """Counted from 1, as in messages and in MLflow."""
+    return ", ".join(str(fold + 1) for fold in folds[:5]) + (
+        f" and {len(folds) - 5:,} more" if len(folds) > 5 else ""
+    )

@@ -15,7 +15,8 @@ from mdabench.analysis.statistics import Estimate
 from mdabench.data.words import counted, printable
 from mdabench.report import wording
 from mdabench.report.across import dataset_tables
-from mdabench.report.dated import agreement_tables, agreement_text, quoted_table
+from mdabench.report.agreement import agreement_tables, agreement_text
+from mdabench.report.split_tables import quoted_table
 from mdabench.report.table import Table as ReportTable
 from mdabench.report.tables import series_columns
 from mdabench.report.verdict import verdict

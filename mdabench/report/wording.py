@@ -130,7 +130,7 @@ def facts(section: Section) -> str:
     return f"{text} {_counts(section)}" if section.finished and not isinstance(section, Series) else text
 
 
-def setting(section: Section) -> str:
+def title_explained(section: Section) -> str:
     """What the words of the title mean."""
     m = section.manifest
     found = [f"{m.protocol}: {reworded(m.protocol_description, m.sides)}"] if m.protocol_description else []
@@ -160,7 +160,7 @@ def _counts(section: Section) -> str:
     return text
 
 
-def made(runs: Sequence[Run]) -> str:
+def run_dates_text(runs: Sequence[Run]) -> str:
     """When the runs finished, and under which versions."""
     days = sorted({run.manifest.finished[:10] for run in runs if run.manifest.finished})
     versions = sorted({run.manifest.versions.get("mdabench", "") for run in runs} - {""})
@@ -183,13 +183,13 @@ def notes(section: Section) -> list[str]:
             found.append(
                 f"{name} warned in {counted(sum(m.warnings.get(text, 0) for m in siblings), 'fit')}: {text}"
             )
-    found += [text for origin, text in readings(manifests) if origin != "independent"]
+    found += [text for origin, text in input_sentences(manifests) if origin != "independent"]
     if isinstance(section, Series) and section.axis.note:
         found.append(section.axis.note)
     return list(dict.fromkeys(found))
 
 
-def readings(manifests: Sequence[Manifest]) -> Iterator[tuple[Origin, str]]:
+def input_sentences(manifests: Sequence[Manifest]) -> Iterator[tuple[Origin, str]]:
     """A sentence for each input that was read: by which methods, and where it came from."""
     for what, origin in sorted({entry for m in manifests for entry in m.read.items()}):
         readers = [m for m in manifests if m.read.get(what) == origin]

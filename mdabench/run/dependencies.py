@@ -7,8 +7,8 @@ from pathlib import Path
 from mdabench.core import watch
 from mdabench.core.arrays import digest
 from mdabench.core.errors import PluginError, plugin_code
+from mdabench.core.files import MISSING, checksum
 from mdabench.core.parameters import Option
-from mdabench.core.places import MISSING, checksum
 from mdabench.core.spec import RunSpec
 from mdabench.core.watch import Reads
 from mdabench.run.libraries import Libraries

@@ -9,7 +9,7 @@ import numpy as np
 from mdabench import exchange
 from mdabench.core.arrays import SIDES
 from mdabench.core.errors import InputError
-from mdabench.core.places import write_atomically
+from mdabench.core.files import write_atomically
 from mdabench.core.plugins import Fold
 from mdabench.core.spec import RunSpec
 from mdabench.core.training import Training

@@ -1,7 +1,7 @@
 """One fit, with the predictor's side of the contract checked."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -21,6 +21,12 @@ def one_thread() -> Iterator[None]:
 
     with threadpool_limits(1):
         yield
+
+
+def load_thread_pools(libraries: Container[str]) -> None:
+    """For fits in this process: scikit-learn's OpenMP must be loaded before `one_thread` can limit it."""
+    if "sklearn" in libraries:
+        import sklearn  # noqa: F401
 
 
 def checked_scores(predictor: Predictor, train: Training) -> Scores:

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from mdabench.core.arrays import digest
-from mdabench.core.places import MISSING, checksum, files_in, plugin_packages
+from mdabench.core.files import MISSING, checksum, files_in, plugin_packages
 
 # The harness itself computes with these, under the names that they are imported and installed by.
 _ALWAYS = {"numpy": "numpy", "scipy": "scipy"}

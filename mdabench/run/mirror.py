@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from mdabench.core.places import write_atomically
+from mdabench.core.files import write_atomically
 from mdabench.run.mlflow_process import import_mlflow
 from mdabench.run.progress import tell
 from mdabench.run.store import Store
@@ -37,7 +37,7 @@ def without_password(text: str) -> str:
     return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:***@", text)
 
 
-def is_due(store: Store) -> bool:
+def needs_repair(store: Store) -> bool:
     """Whether the folder has a mirror of its own that needs repair."""
     path = store.folder / "mlflow.db"
     return not os.environ.get("MLFLOW_TRACKING_URI") and path.exists() and bool(_fault(path))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mdabench.core.places import (
+from mdabench.core.files import (
     MISSING,
     absolute,
     checksum,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mdabench.core.arrays import digest
 from mdabench.core.errors import InputError
-from mdabench.core.places import write_atomically
+from mdabench.core.files import write_atomically
 
 EARLIER = "earlier"
 

@@ -87,26 +87,32 @@ class Ranker:
             return own.rank(scores, replace(fold, candidates=None), number)
         rows, columns = hidden_cells(fold)
         is_pair = self.known[rows, columns]
-        r = self._degrees[0] - np.bincount(rows[is_pair], minlength=scores.shape[0])
-        c = self._degrees[1] - np.bincount(columns[is_pair], minlength=scores.shape[1])
-        held = scores[fold.rows, fold.columns]
+        row_degrees = self._degrees[0] - np.bincount(rows[is_pair], minlength=scores.shape[0])
+        column_degrees = self._degrees[1] - np.bincount(columns[is_pair], minlength=scores.shape[1])
+        test_scores = scores[fold.rows, fold.columns]
 
-        ranks = np.zeros(len(held), RANKS)
+        ranks = np.zeros(len(test_scores), RANKS)
         ranks["repeat"], ranks["fold"], ranks["pool"] = fold.repeat, number, 0 if self.pools_folds else number
-        ranks["row"], ranks["column"], ranks["score"] = fold.rows, fold.columns, held
-        ranks["mirna_degree"], ranks["disease_degree"] = r[fold.rows], c[fold.columns]
+        ranks["row"], ranks["column"], ranks["score"] = fold.rows, fold.columns, test_scores
+        ranks["mirna_degree"], ranks["disease_degree"] = row_degrees[fold.rows], column_degrees[fold.columns]
 
-        warm = self._warm_candidates(r, c)
+        warm = self._warm_candidates(row_degrees, column_degrees)
         ranks["candidates"], ranks["warm_candidates"] = self._count, np.count_nonzero(warm)
-        place = self._by_counting if len(held) <= _MOST_COUNTED else self._by_binning
+        count = self._by_counting if len(test_scores) <= _MOST_COUNTED else self._by_binning
         names = "below", "tied", "warm_below", "warm_tied", "matched_share"
-        for name, values in zip(names, place(scores, held, warm, r + 1.0, c + 1.0), strict=True):
+        for name, values in zip(
+            names, count(scores, test_scores, warm, row_degrees + 1.0, column_degrees + 1.0), strict=True
+        ):
             ranks[name] = values
-        is_cold = (r[fold.rows] == 0) | (c[fold.columns] == 0) | self._known_under_a_twin(fold)
+        is_cold = (
+            (row_degrees[fold.rows] == 0)
+            | (column_degrees[fold.columns] == 0)
+            | self._known_under_a_twin(fold)
+        )
         for name in "warm_below", "warm_tied", "warm_candidates":
             ranks[name][is_cold] = 0
-        self._rank_locally(scores, held, ranks)
-        ranks["subset_share"] = self._subset_shares(scores, ranks, np.flatnonzero(c == 0))
+        self._rank_locally(scores, test_scores, ranks)
+        ranks["subset_share"] = self._subset_shares(scores, ranks, np.flatnonzero(column_degrees == 0))
         return ranks
 
     @cached_property
@@ -126,9 +132,9 @@ class Ranker:
         # Sums of degrees are whole numbers, which float32 holds exactly up to 2**24.
         return self.candidates.astype(np.float32 if self.known.sum() + self.known.shape[1] < 2**24 else float)
 
-    def _warm_candidates(self, r: Indices, c: Indices) -> Mask:
+    def _warm_candidates(self, row_degrees: Indices, column_degrees: Indices) -> Mask:
         warm = self._new_candidates.copy()
-        warm[r == 0] = warm[:, c == 0] = False
+        warm[row_degrees == 0] = warm[:, column_degrees == 0] = False
         return warm
 
     @cached_property
@@ -149,23 +155,31 @@ class Ranker:
         hidden, tested = np.sort(numbers[cells][self.known[cells]]), numbers[fold.rows, fold.columns]
         return np.asarray(counts[tested] > hidden.searchsorted(tested, "right") - hidden.searchsorted(tested))
 
-    def _by_counting(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
-        weights = c.astype(self._candidate_ones.dtype)
-        total = r @ (self._candidate_ones @ weights)
+    def _by_counting(
+        self, scores: Scores, test_scores: Vector, warm: Mask, row_degrees: Vector, column_degrees: Vector
+    ) -> Any:
+        weights = column_degrees.astype(self._candidate_ones.dtype)
+        total = row_degrees @ (self._candidate_ones @ weights)
 
         def count(cells: Mask) -> tuple[int, int, float]:
             """Of these cells: the candidates, the warm ones, and the candidates' weight by degrees."""
             cells &= self.candidates
             if not (number := int(np.count_nonzero(cells))):
                 return 0, 0, 0.0
-            return number, int(np.count_nonzero(cells & warm)), r @ (cells.astype(weights.dtype) @ weights)
+            return (
+                number,
+                int(np.count_nonzero(cells & warm)),
+                row_degrees @ (cells.astype(weights.dtype) @ weights),
+            )
 
-        lower = np.transpose([count(scores < score) for score in held])
-        equal = np.transpose([count(scores == score) for score in held])
+        lower = np.transpose([count(scores < score) for score in test_scores])
+        equal = np.transpose([count(scores == score) for score in test_scores])
         return lower[0], equal[0], lower[1], equal[1], rank_share(lower[2], equal[2], total)
 
-    def _by_binning(self, scores: Scores, held: Vector, warm: Mask, r: Vector, c: Vector) -> Any:
-        levels, level_of_pair = np.unique(held, return_inverse=True)
+    def _by_binning(
+        self, scores: Scores, test_scores: Vector, warm: Mask, row_degrees: Vector, column_degrees: Vector
+    ) -> Any:
+        levels, level_of_pair = np.unique(test_scores, return_inverse=True)
         size = 2 * len(levels) + 1
         totals = np.zeros((3, size))  # in each bin: the candidates, the warm ones, the weight by degrees
         step = max(1, _BLOCK_CELLS // scores.shape[1])
@@ -175,7 +189,7 @@ class Ranker:
             bins = _bins(scores[rows][cells], levels)
             totals[0] += np.bincount(bins, minlength=size)
             totals[1] += np.bincount(bins[warm[rows][cells]], minlength=size)
-            totals[2] += np.bincount(bins, np.outer(r[rows], c)[cells], minlength=size)
+            totals[2] += np.bincount(bins, np.outer(row_degrees[rows], column_degrees)[cells], minlength=size)
         lower, equal = totals.cumsum(axis=1)[:, 2 * level_of_pair], totals[:, 2 * level_of_pair + 1]
         return lower[0], equal[0], lower[1], equal[1], rank_share(lower[2], equal[2], totals[2].sum())
 
@@ -186,12 +200,12 @@ class Ranker:
         others = np.array([ranks["below"], ranks["tied"], ranks["candidates"]]) - theirs
         return np.asarray(rank_share(*np.where(ranks["disease_degree"] == 0, theirs, others)))
 
-    def _rank_locally(self, scores: Scores, held: Vector, ranks: Ranks) -> None:
+    def _rank_locally(self, scores: Scores, test_scores: Vector, ranks: Ranks) -> None:
         owners, eligible = ranks["row"], self.candidates
         if self.cold_side != "mirna":
             owners, eligible, scores = ranks["column"], eligible.T, scores.T
         ranks["local_index"] = owners
         for owner in set(owners.tolist()):
             own, rivals = owners == owner, np.sort(scores[owner][eligible[owner]])
-            ranks["local_below"][own], ranks["local_tied"][own] = below_and_tied(rivals, held[own])
+            ranks["local_below"][own], ranks["local_tied"][own] = below_and_tied(rivals, test_scores[own])
             ranks["local_candidates"][own] = len(rivals)

@@ -174,7 +174,7 @@ class Command:
     versions: Mapping[str, str] = field(default_factory=dict)
 
 
-def setting_of(m: Manifest) -> str:
+def request_key(m: Manifest) -> str:
     """Equal for two runs that were asked for in the same words, on the same data."""
     data = m.dataset, m.dataset_fingerprint, m.protocol, m.split_fingerprint, m.seed
     similarity = m.similarity, m.mirna_similarity, m.disease_similarity, m.similarity_params, m.leaky

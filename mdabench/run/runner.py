@@ -13,6 +13,7 @@ from typing import Any
 from mdabench.core.errors import InputError, PluginError, plugin_code
 from mdabench.core.training import Training
 from mdabench.run.clocks import GRACE_SECONDS, time_limit_text
+from mdabench.run.fit import load_thread_pools
 from mdabench.run.job import Job, Task
 from mdabench.run.preflight import preflight
 from mdabench.run.progress import FoldProgress, tell
@@ -61,6 +62,8 @@ def finish(planned: Sequence[Job], store: Store, how: Execution) -> list[Run]:
             _check_disk(pending, store)
         for job in pending:
             job.keeps_scores = how.keep_scores
+            if workers.count == 1:
+                load_thread_pools(job.inspector.code(job.spec.predictor).libraries)
             if how.force:
                 store.start_afresh(job.key)
             resume(job, store)

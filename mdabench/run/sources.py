@@ -14,9 +14,9 @@ from types import CodeType, FunctionType, ModuleType
 from mdabench.core import watch
 from mdabench.core.arrays import digest
 from mdabench.core.errors import HARNESS, InputError
+from mdabench.core.files import checksum, checksum_of, files_in, plugin_packages
 from mdabench.core.parameters import Option, is_plain
 from mdabench.core.pickling import code_in, dumps
-from mdabench.core.places import checksum, checksum_of, files_in, plugin_packages
 from mdabench.core.plugin_file import PluginFile, file_of, is_plugins
 
 # Metrics are recomputed from the ranks table every time, so a change to them needs no refit.

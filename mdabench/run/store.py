@@ -20,10 +20,10 @@ from filelock import FileLock
 
 from mdabench.core.arrays import Scores, digest
 from mdabench.core.errors import InputError, PluginError
-from mdabench.core.places import checksum, checksum_of, write_atomically
+from mdabench.core.files import checksum, checksum_of, write_atomically
 from mdabench.run.dependencies import Dependencies
 from mdabench.run.formats import manifest_from, ranks_from
-from mdabench.run.record import FORMAT_VERSION, Command, Manifest, Run, setting_of
+from mdabench.run.record import FORMAT_VERSION, Command, Manifest, Run, request_key
 from mdabench.run.tasks import Batch
 
 _CHECKSUMS = "checksums.json"
@@ -187,7 +187,7 @@ class Store:
 
         return list(
             {
-                (run.manifest.format_version, setting_of(run.manifest)): run for run in sorted(runs, key=age)
+                (run.manifest.format_version, request_key(run.manifest)): run for run in sorted(runs, key=age)
             }.values()
         )
 

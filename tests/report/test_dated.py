@@ -7,7 +7,8 @@ from scipy.stats import kendalltau
 
 from helpers import board_of, runs
 from mdabench.ranks import mean, shares
-from mdabench.report.dated import agreement_tables, folds_table, quoted_table
+from mdabench.report.agreement import agreement_tables
+from mdabench.report.split_tables import folds_table, quoted_table
 from mdabench.report.verdict import verdict
 
 

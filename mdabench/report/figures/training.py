@@ -40,7 +40,7 @@ def _picture(group: Group, row: Row, name: str, points: pd.DataFrame, remark: st
     if len(folds) <= len(COLOURS):
         colours = dict(zip(sorted(folds), COLOURS, strict=False))
         for fold, colour in colours.items():
-            canvas.plot([], [], f"fold {fold}", {"color": colour})
+            canvas.plot([], [], f"fold {fold + 1}", {"color": colour})
     else:
         colours = dict.fromkeys(folds, COLOURS[0])
     lines = LineCollection(
