@@ -25,6 +25,9 @@ from mdabench.run.tuning import Setting, choose, inner_fits
 
 TIMING_SECONDS = 0.5
 
+# The time that a shortcut gets to prepare, and again for its check, in which it too may refit each fold.
+SHORTCUT_FITS = 3 * CHECKED_FOLDS
+
 
 @dataclass
 class Batch:
@@ -119,7 +122,7 @@ class Fitter:
         """Check the shortcut, if there is one, then run folds just long enough to know their pace."""
         if self._shortcut:
             self.doing = "the shortcut check"
-            with time_limit(self.fold_timeout, CHECKED_FOLDS + 2):
+            with time_limit(self.fold_timeout, SHORTCUT_FITS):
                 check_shortcut(self.predictor, self._shortcut, self.full, np.random.default_rng(draw))
         return self.folds(folds, stop_after=TIMING_SECONDS)
 
@@ -157,7 +160,7 @@ class Fitter:
 
     @cached_property
     def _shortcut(self) -> Shortcut | None:
-        with time_limit(self.fold_timeout):
+        with time_limit(self.fold_timeout, SHORTCUT_FITS):
             return open_shortcut(self.predictor, self.full) if self.leaves_one_out else None
 
     def _scores(self, fold: Fold, shortcut: Shortcut | None) -> Scores:

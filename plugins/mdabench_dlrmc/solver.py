@@ -31,9 +31,13 @@ class Fit(NamedTuple):
     converged: bool
 
 
-def minimise(terms: Quadratic, tolerance: float, max_iterations: int) -> Fit:
+def minimise(terms: Quadratic, tolerance: float, max_iterations: int, near: Matrix | None = None) -> Fit:
+    """`near` is an X to start from. Only the shortcut has one, to measure its own error."""
     mu = terms.penalty()
-    if isinstance(terms, InModes) and terms.diagonal[0, 0] < SOFT * mu:
+    Z: Matrix
+    if near is not None:
+        Z, allowed = mu * near + terms.B - terms.smoothing(near) - terms.fitting(near), tolerance
+    elif isinstance(terms, InModes) and terms.diagonal[0, 0] < SOFT * mu:
         Z, allowed = start_from_soft_modes(terms, mu, tolerance), tolerance * terms.leeway()
     else:
         Z, allowed = terms.B, tolerance
@@ -83,7 +87,8 @@ def start_from_soft_modes(terms: InModes, mu: float, tolerance: float) -> Matrix
 def threshold(Z: Matrix, error: float) -> Matrix:
     """Z with each singular value lowered by 1, but not below 0."""
     if Z.shape[0] < Z.shape[1]:
-        return threshold(Z.T, error).T
+        # Sums and dot products of matrices that lie differently in memory take several times as long.
+        return np.ascontiguousarray(threshold(Z.T, error).T)
     # The eigenvectors of Z'Z cost far less than an SVD, but they square the range of the values.
     largest = float(np.vdot(Z, Z))
     if not resolves(DOUBLE, largest, error):
