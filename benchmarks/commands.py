@@ -23,11 +23,15 @@ class Measured(NamedTuple):
     board: pd.DataFrame | None
 
 
-def measure(arguments, release=None):
+def environment_of(release):
     """`release` is a folder into which another version of mdabench was installed, to run that one."""
+    return {**os.environ, "PYTHONPATH": str(release)} if release else None
+
+
+def measure(arguments, release=None, folder=None):
     command = [sys.executable, "-m", "mdabench", *arguments.split()]
-    environment = {**os.environ, "PYTHONPATH": str(release)} if release else None
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as fresh:
+        folder, environment = folder or fresh, environment_of(release)
         start, peak, cpu_seconds = time.perf_counter(), 0, {}
         process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         while process.poll() is None:
@@ -36,7 +40,7 @@ def measure(arguments, release=None):
                 peak = max(peak, sum(member.memory_info().rss for member in family))
                 cpu_seconds |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
             with contextlib.suppress(psutil.TimeoutExpired):
-                process.wait(0.25)
+                process.wait(0.25)  # which returns as soon as it ends
         seconds = time.perf_counter() - start
         if process.returncode:
             raise SystemExit(f"mdabench {arguments} failed")

@@ -19,23 +19,25 @@ class Line(NamedTuple):
 def rows(release):
     sample = Sample("hmdd2", "dlrmc", 500)
     textbook, now = sample.run_plain(dlrmc, 1)[0], sample.run()[0]
-    yield _row("`dlrmc`, a fold of `hmdd2`, against the textbook", textbook, now, "2000x")
+    yield target_row("`dlrmc`, a fold of `hmdd2`, against the textbook", textbook, now, "2000x")
 
     # Version 0.1.0 calls this matrix hmdd4.
     before = release and _line("dataset=hmdd4 predictor=dlrmc --jobs=1", 2, 12, release).a_fold
-    yield _row("`dlrmc`, a fold of `synergymd`", before, Sample("synergymd", "dlrmc", 300).run()[0], "10x")
+    yield target_row(
+        "`dlrmc`, a fold of `synergymd`", before, Sample("synergymd", "dlrmc", 300).run()[0], "10x"
+    )
 
     before = release and _all_folds("hmdd2", _line("dataset=hmdd2 --jobs=2", 20, 520, release))
     whole = measure("compare dataset=hmdd2 --jobs=2")
-    yield _row("`compare dataset=hmdd2`", before, whole.cpu_seconds, "2x", whole.gigabytes)
+    yield target_row("`compare dataset=hmdd2`", before, whole.cpu_seconds, "2x", whole.gigabytes)
 
     line = _line("dataset=hmdd3 --jobs=2", 50, 550)
     work = "`compare dataset=hmdd3`, estimated"
-    yield _row(work, None, _all_folds("hmdd3", line), "15 min on two cores, 2 GB", line.gigabytes)
+    yield target_row(work, None, _all_folds("hmdd3", line), "15 min on two cores, 2 GB", line.gigabytes)
 
     whole = measure("compare dataset=timely protocol=given --jobs=2")
     work = "`compare dataset=timely protocol=given`"
-    yield _row(work, None, whole.cpu_seconds, "5 min on two cores, 6 GB", whole.gigabytes)
+    yield target_row(work, None, whole.cpu_seconds, "5 min on two cores, 6 GB", whole.gigabytes)
 
 
 def _line(arguments, few, many, release=None):
@@ -49,7 +51,7 @@ def _all_folds(dataset, line):
     return line.fixed + line.a_fold * load_dataset(dataset).associations.sum()
 
 
-def _row(work, before, now, target, gigabytes=None):
+def target_row(work, before, now, target, gigabytes=None):
     return {
         "Work": work,
         "Before": _time(before) if before else "",

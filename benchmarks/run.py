@@ -1,6 +1,6 @@
 """Measure mdabench's speed and memory, and print Markdown tables.
 
-    python benchmarks/run.py [loocv] [dlrmc] [folds] [commands] [sweeps] [--release FOLDER]
+    python benchmarks/run.py [loocv] [quick] [dlrmc] [folds] [commands] [sweeps] [--release FOLDER]
 
 With no argument it runs every part. It needs the real datasets and the `test` extra.
 """
@@ -13,6 +13,7 @@ from pathlib import Path
 import commands
 import folds
 import loocv
+import quick
 from threadpoolctl import threadpool_info
 
 
@@ -23,8 +24,10 @@ def main():
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--release", type=Path, help="where `pip install --target` put version 0.1.0")
     options = parser.parse_args()
+    release = options.release and options.release.resolve()
     parts = {
-        "loocv": lambda: loocv.rows(options.release and options.release.resolve()),
+        "loocv": lambda: loocv.rows(release),
+        "quick": lambda: quick.rows(release),
         "dlrmc": folds.dlrmc_shortcut,
         "folds": folds.rows,
         "commands": commands.scaling,
