@@ -50,8 +50,7 @@ class Measure:
 
 def declared(metric: Metric, failure: str = "") -> Measure:
     """With no values yet."""
-    first_paragraph = " ".join((metric.__doc__ or "").split("\n\n")[0].split()) if metric.summary() else ""
-    words = metric.name, metric.title or metric.name, first_paragraph
+    words = metric.name, metric.title or metric.name, metric.summary()
     return Measure(
         *words, metric.shown_in, metric.higher_is_better, metric.chance, metric.scope, failure=failure
     )

@@ -91,10 +91,10 @@ class Option:
 
     @classmethod
     def summary(cls) -> str:
-        """The first line of the docstring."""
+        """The first paragraph of the docstring, on one line."""
         doc = (cls.__doc__ or "").strip()
         # With no docstring, @dataclass writes the signature into one.
-        return "" if doc.startswith(f"{cls.__name__}(") else doc.partition("\n")[0]
+        return "" if doc.startswith(f"{cls.__name__}(") else " ".join(re.split(r"\n\s*\n", doc)[0].split())
 
     def input_files(self) -> Sequence[Path]:
         """Files that decide its output, and that Python does not open itself. A change to one reruns."""

@@ -149,7 +149,7 @@ class SeriesAxis:
 
 
 class Protocol(Option):
-    """Says which pairs each fold tests. The first line of its docstring describes it in the report."""
+    """Says which pairs each fold tests. The first paragraph of its docstring describes it in the report."""
 
     cold_side: ClassVar[Side | None] = None
     """The side whose names a fold hides whole. Local ranks and inner folds then follow that side."""
