@@ -1,4 +1,4 @@
-"""`format_1/` was written by release 0.1.0 and `format_2/` by 0.2.0, from simulated data. Both must open."""
+"""Each `format_N/` was written by release 0.N.0, from simulated data. All must open."""
 
 import json
 import os
@@ -65,12 +65,14 @@ def test_format_1_runs_are_ranked_apart_from_new_runs_of_the_same_test(tmp_path)
     assert (board.groupby("group").size() == 2).all()
 
 
-def test_format_2_opens_whole(tmp_path):
-    stored = STORED.with_name("format_2")
+@pytest.mark.parametrize("name", ["format_2", "format_3"])
+def test_later_formats_open_whole(tmp_path, name):
+    stored = STORED.with_name(name)
     board = frame(rebuild_report(shutil.copytree(stored, tmp_path / "out")).board).set_index("run")
     written = pd.read_csv(stored / "leaderboard.csv").set_index("run")
     numbers = written.select_dtypes("number").dropna(axis=1, how="all")
-    assert {"warm_auc", "warm_ap", "top_one", "vs_popularity_p"} <= set(numbers)
+    assert {"warm_auc", "warm_ap", "top_one", "vs_popularity"} <= set(numbers)
+    assert board.known_disease_auc.notna().any() == (name != "format_2")
     pd.testing.assert_frame_equal(board[numbers.columns].astype(float), numbers.astype(float))
     assert board[["status", "inputs"]].values.tolist() == written[["status", "inputs"]].values.tolist()
 
