@@ -24,5 +24,5 @@ def reworded(text: str, sides: Sequence[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """With a space for each control character: text from a user's file must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    """With each control character escaped: text from a user's file must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

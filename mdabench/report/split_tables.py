@@ -1,5 +1,6 @@
 """The tables that a protocol asks for: results by labelled fold, and a paper's figures for its split."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,9 @@ def quoted_table(group: Group) -> Table:
     ]
     for metric in quoted_metrics(group):
         theirs = [Value(figures.get(metric.name, np.nan), form=".3f") for figures in quoted.values()]
-        columns.append([name_of(metric, group), *column_of(metric, rows), *theirs])
+        # Nothing is marked as the best: a quoted figure is not ranked, and may be higher.
+        ours = [replace(value, is_best=False) for value in column_of(metric, rows)]
+        columns.append([name_of(metric, group), *ours, *theirs])
     words = "Measured here, beside the figures that the benchmark's paper gives for the same test"
     return of_columns("quoted", caption_of(group, words, rows), columns, (0, 1), as_csv=True)
 

@@ -165,4 +165,4 @@ def _table() -> Table:
 
 def plain_text(words: str, style: str = "") -> Text:
     """A name from a file is neither markup nor an escape sequence."""
-    return Text(printable(words), style)
+    return Text(printable(re.sub(r"\s", " ", words)), style)

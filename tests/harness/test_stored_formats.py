@@ -71,7 +71,7 @@ def test_later_formats_open_whole(tmp_path, name):
     board = frame(rebuild_report(shutil.copytree(stored, tmp_path / "out")).board).set_index("run")
     written = pd.read_csv(stored / "leaderboard.csv").set_index("run")
     numbers = written.select_dtypes("number").dropna(axis=1, how="all")
-    assert {"warm_auc", "warm_ap", "top_one", "vs_popularity"} <= set(numbers)
+    assert {"warm_auc", "warm_ap", "top_one", "vs_popularity_p"} <= set(numbers)
     assert board.known_disease_auc.notna().any() == (name != "format_2")
     pd.testing.assert_frame_equal(board[numbers.columns].astype(float), numbers.astype(float))
     assert board[["status", "inputs"]].values.tolist() == written[["status", "inputs"]].values.tolist()

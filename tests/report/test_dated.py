@@ -51,10 +51,11 @@ def test_trend_is_no_method_in_the_verdict(finished):
     assert verdict(board_of(yardsticks).groups[0]).headline.startswith("Only the yardsticks")
 
 
-def test_quoted_figures_stand_apart_and_are_never_the_best(finished):
+def test_quoted_figures_stand_apart_and_nothing_is_marked_best(finished):
     quoted = {"Theirs": {"global_auc": 0.999, "not_installed": 0.5}}
     marked = [replace(run, manifest=replace(run.manifest, quoted=quoted)) for run in finished]
     table = quoted_table(board_of(marked).groups[0])
     assert table.header == ["method", "figures", "global AUC"]
     assert table.cells[-1] == [("Theirs", "", False), ("quoted", "", False), ("0.999", "", False)]
+    assert not any(cell.is_bold for row in table.cells for cell in row)
     assert not quoted_table(board_of(finished).groups[0]).rows

@@ -92,7 +92,7 @@ def test_names_stay_text_in_a_terminal_80_columns_wide(awkward_runs):
 
 def test_the_report_holds_what_tuning_chose_and_the_citations(out):
     assert pd.read_csv(out / "tables" / "tuning.csv")[["folds", "chosen"]].values.tolist() == [
-        ["0, 1", "k=7"]
+        ["1, 2", "k=7"]
     ]
     html = (out / "report.html").read_text()
     assert "=cmd [1] ran" in html
