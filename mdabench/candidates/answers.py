@@ -1,5 +1,6 @@
 """From queries to their lists: which share a fit, and what goes with each."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -118,6 +119,10 @@ def _joined(manifest: Manifest, of_fits: Sequence[Manifest]) -> Manifest:
     found = {own.inputs for own in of_fits}
     return replace(
         manifest,
+        code=of_fits[0].code,
+        fingerprint=" ".join(own.fingerprint for own in of_fits),
+        finished=max(own.finished for own in of_fits),
+        warnings=dict(sum((Counter(own.warnings) for own in of_fits), Counter())),
         read={name: origin for own in of_fits for name, origin in own.read.items()},
         inputs="leaky" if "leaky" in found else "unverified" if "unverified" in found else "clean",
         tuned=[choice for own in of_fits for choice in own.tuned],

@@ -90,7 +90,7 @@ class Fits:
             manifest_of(spec),
             code=self.inspector.code(spec.predictor).fingerprint,
             is_dated=hidden.cut is not None,
-            tuned_on_dataset=hidden.cut is not None and self._was_tuned_on(spec, hidden),
+            tuned_on_dataset=bool(len(hidden.rows)) and self._was_tuned_on(spec, hidden),
             split_fingerprint=digest(hidden.rows, hidden.columns, hidden.cut, spec.protocol.cold_side),
         )
         return replace(
@@ -125,12 +125,17 @@ class Fits:
 
     def _was_tuned_on(self, spec: RunSpec, hidden: Fold) -> bool:
         """Whether the predictor's defaults were chosen on data that hold the hidden pairs."""
-        cells = as_mask((hidden.rows, hidden.columns), spec.dataset.shape)
+        cells = spec.dataset.associations > 0  # erased pairs are drawn from all, and later ones are not
+        if hidden.cut is not None:
+            cells = as_mask((hidden.rows, hidden.columns), spec.dataset.shape)
         return was_tuned_on(spec.predictor, spec.dataset, cells, hidden.cut, self.registry)
 
     def _saved(self, fit: Fit, dependencies: Dependencies) -> Fit:
         read = dependencies.similarities, dependencies.files, dependencies.libraries
-        manifest = replace(fit.manifest, fingerprint=fit.manifest.fingerprint + digest(read)[:8])
+        manifest = replace(
+            fit.manifest,
+            fingerprint=fit.manifest.fingerprint + digest(read, fit.manifest.read, fit.scores)[:8],
+        )
         files = {_similarity_file(side): _npy(matrix) for side, matrix in fit.similarities.items()}
         self.store.save_files(manifest, dependencies, {_SCORES: _npy(fit.scores), **files})
         return replace(fit, manifest=manifest)

@@ -108,8 +108,9 @@ def run_prediction(
             spec = config.only_spec(cold_side)
         found = queries(spec, diseases, mirnas, isolated)
         prediction = answer(spec, found, Fits(store.folder, config.registry, force, quiet), evidence, top)
-    for remark in unread_features([spec], [prediction.manifest]):
-        tell(remark)
+    if not quiet:
+        for remark in unread_features([spec], [prediction.manifest]):
+            tell(remark)
     _write(prediction, spec.dataset, store)
     return prediction
 

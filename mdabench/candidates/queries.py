@@ -44,13 +44,19 @@ def queries(spec: RunSpec, diseases: Sequence[str], mirnas: Sequence[str], isola
     found = found or [all_pairs(dataset)]
     known = known_with_twins(dataset)
     for query in found:
+        if query.erased is not None and not (query.erased & known).any():
+            raise _nothing_to_erase(dataset, query.name)
         if query.dataset is dataset and not query.candidates(known).any():
             raise InputError(f"There are no candidates for {query.name}: every pair is already known.")
     return list({query.name: query for query in found}.values())
 
 
+def _nothing_to_erase(dataset: Dataset, name: str) -> InputError:
+    return InputError(f"--isolated has no effect: {dataset.name} has no pair of {name} to erase.")
+
+
 def all_pairs(dataset: Dataset) -> Query:
-    return Query("all pairs", None, dataset, np.broadcast_to(is_main(dataset, "disease"), dataset.shape))
+    return Query("all pairs", None, dataset, np.outer(is_main(dataset, "mirna"), is_main(dataset, "disease")))
 
 
 def _of_disease(spec: RunSpec, typed: str, isolated: bool) -> Query:
@@ -58,7 +64,7 @@ def _of_disease(spec: RunSpec, typed: str, isolated: bool) -> Query:
     notes = [] if disease_key(name) == disease_key(typed) else [f"'{typed}' is read as '{name}'."]
     if name not in dataset.diseases:
         if isolated:
-            raise InputError(f"--isolated has no effect: {dataset.name} has no pair of {name} to erase.")
+            raise _nothing_to_erase(dataset, name)
         dataset, changes = with_disease(spec, name)
         notes += changes
     query = _of_column(dataset, name, isolated)
@@ -66,7 +72,7 @@ def _of_disease(spec: RunSpec, typed: str, isolated: bool) -> Query:
 
 
 def _of_column(dataset: Dataset, name: str, isolated: bool) -> Query:
-    """Of twin columns, the one with the most pairs is ranked, whichever name was typed."""
+    """Of twin columns or rows, the one with the most pairs is ranked, whichever name was typed."""
     column, *twins = find_name(name, dataset, "disease")
     degrees = dataset.associations.sum(axis=0)
     fate = "erased too" if isolated else "not offered as new"
@@ -79,7 +85,7 @@ def _of_column(dataset: Dataset, name: str, isolated: bool) -> Query:
         name,
         "disease",
         dataset,
-        cells=np.broadcast_to(columns == column, dataset.shape),
+        cells=np.outer(is_main(dataset, "mirna"), columns == column),
         erased=np.broadcast_to(np.isin(columns, [column, *twins]), dataset.shape) if isolated else None,
         is_cold=not degrees[column],
         notes=notes,

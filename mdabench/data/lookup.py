@@ -99,8 +99,18 @@ class _DiseaseFinder:
             if columns := self.columns.get(self.rule.key(name, "disease")):
                 found.append(self.dataset.diseases[columns[0]])
             elif (heading := self.vocabulary.heading(name)) in self.thesaurus.diseases:
-                found.append(heading)
+                found += self._listed_otherwise(heading) or [heading]
         return list(dict.fromkeys(found))
+
+    def _listed_otherwise(self, heading: str) -> list[str]:
+        """The dataset's own names for a heading that it seems to lack, such as "NSCLC" or "leukaemia"."""
+        names = self.dataset.diseases
+        keys = term_keys(" ".join(map(_american, _words(name))) for name in names)
+        return [
+            name
+            for name, key in zip(names, keys, strict=True)
+            if [*self.thesaurus.everyday_names.get(key, [self.vocabulary.headings.get(key)])] == [heading]
+        ]
 
     def _variants(self, name: str) -> list[list[str]]:
         """Other spellings of the name; then those with one word exchanged for a near one; and so on."""

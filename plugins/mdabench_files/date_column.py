@@ -27,7 +27,7 @@ PUBMED_ID = DateKind(
     "PubMed id",
     dates.pubmed_ids,
     rf"({_SOURCE})?(pmid|pubmed)s?(id|identifier|number|no|link|url|{_SOURCE})?s?(list|\d)?",
-    range(10**6, 10**8),
+    dates.USUAL_IDS,
 )
 YEAR = DateKind(
     "year",
@@ -75,9 +75,14 @@ def _named(columns: Columns, name: str) -> DateColumn:
         raise columns.body.error(
             f"column {columns.title(column)} holds names, so it cannot be --date-column."
         )
-    is_years = _is_headed(columns, column, YEAR) or _holds(columns, column, YEAR)
-    kind = YEAR if is_years and not _is_headed(columns, column, PUBMED_ID) else PUBMED_ID
     cells = columns.body.cells[column]
+
+    def fit(kind: DateKind) -> tuple[bool, int]:
+        """The heading decides, and otherwise the number of cells with a usual value."""
+        usual = sum(any(value in kind.usual for value in kind.read(cell)) for cell in set(cells))
+        return _is_headed(columns, column, kind), usual
+
+    kind = max(PUBMED_ID, YEAR, key=fit)
     if not any(map(kind.read, cells)):
         problem = f"column {columns.title(column)} should hold PubMed ids or years for --date-column"
         raise columns.body.error(f"{problem}, but holds {quoted(cells[:1])}.", cells.index[0])

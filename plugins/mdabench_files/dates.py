@@ -4,6 +4,7 @@ import re
 
 from mdabench.data import tidy
 
+USUAL_IDS = range(10**6, 10**8)
 _GROUPED = re.compile(r"\d{1,2}([,.' ]\d{3}){2}|[12][,.' ][09]\d\d")  # 12,345,678 or 2,019
 _ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]0+(?!\d)")
 _ID = r"[1-9]\d{0,7}(?!\d)"
@@ -24,7 +25,10 @@ def pubmed_ids(cell: str) -> list[int]:
     ids: list[str] = []
     for part in map(_plain, re.split("[;|]", cell)):
         ids += re.findall(_ID, part) if _LIST_OF_IDS.fullmatch(part) else _MARKED_ID.findall(part)
-    return [*map(int, ids)]
+    found, marked = [*map(int, ids)], [*map(int, _MARKED_ID.findall(_plain(cell)))]
+    if any(own in USUAL_IDS for own in found):  # beside a usual id, a small number is a year or a volume
+        return [own for own in found if own in USUAL_IDS or own in marked]
+    return found
 
 
 def years(cell: str) -> list[int]:

@@ -21,7 +21,8 @@ class Stack(PairLearner):
     tree_weight: float = parameter(0.5, "the trees' share of the score", at_least=0, at_most=1)
 
     tuned_on = ("hmdd1", "hmdd2")
-    tuned_until = {"hmdd3_full": 25_805_931, "timely": 2020}
+    # Only the first 60% of hmdd3_full were used, but those periods of timely draw on all of it.
+    tuned_until = {"hmdd3_full": np.inf, "timely": 2020}
     search_space = {"tree_weight": [0.0, 0.5], "penalty": [100.0, 400.0, 1600.0]}
     # Most unknown pairs join two little-studied entities and teach nothing.
     degree_power = 0.5

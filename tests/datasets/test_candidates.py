@@ -158,3 +158,13 @@ def test_an_old_release_on_real_data(real_data, tmp_path, capsys):
     assert "Carcinoma, Non-Small-Cell Lung" in table["known_in_subtype"][0]
     assert "PMID" in table["reason"][0]
     assert "hmdd2 ends in 2013" in capsys.readouterr().err
+
+
+def test_loci_are_listed_once_and_a_name_with_no_pairs_cannot_be_isolated(tmp_path):
+    links = np.array([[1, 0, 0], [0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    mirnas = ["hsa-mir-16-1", "hsa-mir-16-2", "hsa-mir-21", "hsa-mir-22"]
+    dataset = Dataset(links, mirnas, ["a", "b", "c"], vocabulary=Vocabulary())
+    options = {"dataset": dataset, "predictor": "popularity", "similarity": "gip", "out": tmp_path}
+    assert list(mdabench.predict(disease="b", **options)["mirna"]) == ["hsa-mir-16-1", "hsa-mir-21"]
+    with pytest.raises(InputError, match="no pair of c to erase"):
+        mdabench.predict(disease="c", isolated=True, **options)

@@ -53,6 +53,16 @@ def test_own_words(typed, name):
 
 
 @pytest.mark.parametrize(
+    ("typed", "listed"), [("non-small cell lung cancer", "NSCLC"), ("leukemia", "Leukaemia")]
+)
+def test_a_disease_that_the_dataset_lists_in_everyday_words_is_no_cold_start(typed, listed):
+    dataset = Dataset(
+        np.eye(2), ["a", "b"], [listed, "Other"], vocabulary=Vocabulary(HEADINGS, thesaurus=THESAURUS)
+    )
+    assert find_disease(typed, dataset) == listed
+
+
+@pytest.mark.parametrize(
     ("typed", "message"),
     [
         ("AD", "Give one of: 'Alzheimer Disease', 'Dermatitis, Atopic'"),

@@ -28,6 +28,7 @@ def dated(times):
 def test_cells():
     one = ["12345678", " 12345678.0", "12345678,00", "12,345,678", "PMID: 12345678", "PubMed:12345678."]
     one += ["https://pubmed.ncbi.nlm.nih.gov/12345678/", "Li 2019 (PMID 12345678)", "10.1/55; 12345678"]
+    one += ["12345678 (2022)", "Oncogene 2019; 38(12); PMID 12345678"]
     assert {cell: pubmed_ids(cell) for cell in one} == {cell: [12345678] for cell in one}
     two = ["123;4567", "123, 4567", "123|4567", "123 and 4567", "[123, 4567]", "PMID: 123\nPMID: 4567"]
     assert {cell: pubmed_ids(cell) for cell in two} == {cell: [123, 4567] for cell in two}
@@ -51,6 +52,12 @@ def test_headings(headings, times, read, write):
         dataset = read(write(table(heading, [f"{time}.0" for time in times])))
         assert reports(dataset) == dated(times), heading
         assert ("pmid" in dataset.attributes["reports"].values) == (times is IDS)
+
+
+def test_a_named_column_of_years_is_not_read_as_ids(read, write):
+    dataset = read(write(table("when", [2013, "in press", "March 1998"])), date_column="when")
+    assert reports(dataset) == dated([2013, 0, 1998])
+    assert "pmid" not in dataset.attributes["reports"].values
 
 
 def test_ids_come_before_years_unless_there_are_none(read, write):
