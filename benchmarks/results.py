@@ -46,7 +46,8 @@ TABLES = {
 
 
 def markdown(table, results):
-    board = results.leaderboard
+    # Commands that were run apart may each have stored the yardsticks.
+    board = results.leaderboard.drop_duplicates(["dataset", "predictor", *table.metrics])
     if failed := sorted(set(board.predictor[board.status != "ok"])):
         raise SystemExit(f"These runs failed: {', '.join(failed)}")
     tests = [part.set_index("predictor") for _, part in board.groupby("dataset")]
@@ -89,8 +90,8 @@ def main():
             mdabench.compare(experiment=TABLES[name].experiment, out=args.folder / name)
             continue
         text = markdown(TABLES[name], mdabench.load_results(args.folder / name, all=True))
-        place = re.compile(rf"(?s)(?<=<!-- table: {name} -->\n).*?(?=<!-- end -->)")
-        page, count = place.subn(f"{text}\n", PAGE.read_text("utf-8"))
+        start, end = f"<!-- table: {name} -->\n", "<!-- end -->"
+        page, count = re.subn(f"(?s){start}.*?{end}", f"{start}{text}\n{end}", PAGE.read_text("utf-8"))
         if count != 1:
             raise SystemExit(f"{PAGE.name} must have one place for the table '{name}'.")
         PAGE.write_text(page, "utf-8")
