@@ -99,7 +99,8 @@ class _Planner:
             published=published,
             tuned_on_dataset=self._was_tuned_on(spec, split),
         )
-        key = key_of(spec, manifest, settings, self.inspector)
+        is_later = [fold.is_later for fold in split.folds]  # it decides which inputs are clean
+        key = digest(key_of(spec, manifest, settings, self.inspector), is_later)
         full = self.training(spec.dataset, spec.preset)
         return Job(spec, key, replace(manifest, fingerprint=key), split, full, settings, self.inspector)
 

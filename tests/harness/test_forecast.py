@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 
 import mdabench
 from helpers import SMALL, board_of, planned, reachable, run, runs, table_of, training
-from mdabench import Attribute, Dataset, InputError, PairList, Predictor, PublishedSplit
+from mdabench import Attribute, Dataset, Fold, InputError, PairList, Predictor, Protocol, PublishedSplit
 from mdabench.dates import periods
 from mdabench.folds import training_of
 from mdabench.run.sources import _HARNESS_SOURCES
@@ -179,6 +179,18 @@ def test_testing_the_pairs_that_chose_the_defaults_is_marked(overrides, marked):
         planned(*f"protocol={overrides}".split(), predictor=Designed())[-1].manifest.tuned_on_dataset
         is marked
     )
+
+
+def test_a_run_is_not_reused_once_its_protocol_stops_calling_the_test_pairs_later():
+    def key(is_later):
+        class Release(Protocol):
+            def split(self, dataset, rng):
+                rows, columns = np.nonzero(dataset.associations == 0)
+                return [Fold(rows[:5], columns[:5], is_later=is_later)]
+
+        return planned(*SMALL, "predictor=ease", protocol=Release())[-1].key
+
+    assert key(True) == key(True) != key(False)
 
 
 def test_every_public_module_that_a_fit_may_use_is_in_the_fingerprint():
