@@ -2,25 +2,17 @@
 
 from functools import partial
 
-import jinja2
-
 from mdabench.analysis.marks import in_order
 from mdabench.candidates.links import Links
 from mdabench.candidates.lists import Prediction
 from mdabench.candidates.reasons import MOST_PAPERS, MOST_RELATIVES
 from mdabench.core.dataset import Dataset
 from mdabench.data import reworded
+from mdabench.report.pages import page_environment
 
 
 def page(prediction: Prediction, dataset: Dataset) -> bytes:
-    folders = [jinja2.PackageLoader(package) for package in ("mdabench.candidates", "mdabench.report")]
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(folders),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment("mdabench.candidates", "mdabench.report")
     environment.filters["reworded"] = partial(reworded, sides=dataset.sides)
     environment.filters["in_order"] = in_order
     html = environment.get_template("candidates.html").render(

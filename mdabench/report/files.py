@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
-
 from mdabench.analysis.frame import frame, summary
 from mdabench.analysis.leaderboard import Leaderboard
 from mdabench.analysis.sections import Group, Series
@@ -19,6 +17,7 @@ from mdabench.report.gallery import Gallery
 from mdabench.report.latex import latex
 from mdabench.report.markdown import markdown
 from mdabench.report.methods_text import methods_text
+from mdabench.report.pages import page_environment
 from mdabench.report.published import published_table
 from mdabench.report.split_tables import quoted_metrics
 from mdabench.report.table import Table
@@ -81,13 +80,7 @@ def _html(
     agreements: list[Table],
     published: Table,
 ) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("mdabench.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment("mdabench.report")
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     paragraphs, references = methods_text(board)
     template = environment.get_template("report.html")

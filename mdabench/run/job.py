@@ -163,10 +163,8 @@ class Job:
 
     @property
     def _lacks_pooled(self) -> bool:
-        needs_repair = (
-            self.split.leaves_one_out and not self.settings
-        )  # a tuned run has no one fit on all pairs
-        return needs_repair and all(batch.candidate_scores is None for batch in self.batches)
+        is_due = self.split.leaves_one_out and not self.settings  # a tuned run has no one fit on all pairs
+        return is_due and all(batch.candidate_scores is None for batch in self.batches)
 
     @property
     def is_over(self) -> bool:
